@@ -1,0 +1,85 @@
+# make          builds build/starkeep
+# make demo     installs what is missing, builds, and opens the console on sample data
+# make test     installs what is missing, builds, and runs the tests
+# make lint     checks formatting and runs clang-tidy
+
+VERSION  := 0.1.0
+BUILD    ?= build
+CFLAGS   ?= -O2 -g
+JOBS     ?= $(shell nproc)
+PACKAGES := glib-2.0 sqlite3 ncursesw yaml-0.1 libxxhash zlib
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
+            -Wmissing-prototypes -Wold-style-definition -Wformat=2 -Wundef -Wvla \
+            -Wwrite-strings $(if $(WERROR),-Werror)
+
+# Expanded on first use, so that `make demo` and `make test` can install the packages first.
+INCLUDES  = $(eval INCLUDES := \
+                $$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(PACKAGES))))$(INCLUDES)
+COMPILE   = -std=c17 -D_GNU_SOURCE -DSTARKEEP_VERSION='"$(VERSION)"' -I. -I$(BUILD)/embedded \
+            $(INCLUDES) $(WARNINGS) $(CPPFLAGS)
+LIBRARIES = -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
+
+find      = $(sort $(shell find $(1) -name '$(2)'))
+objects   = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
+SOURCES  := $(filter-out tui/main.c,$(call find,db core tui,*.c))
+SUPPORT  := $(call find,tests/support,*.c)
+TESTS    := $(patsubst %.c,$(BUILD)/%,$(call find,tests,test_*.c))
+EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(call find,db core,*.sql) $(call find,core,*.yml))
+ALL_CODE := $(call find,db core tui tests,*.[ch])
+
+.PHONY: all demo test lint format clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/starkeep
+
+demo:
+	@scripts/install-packages build
+	@$(MAKE) --no-print-directory -j$(JOBS) all
+	$(BUILD)/starkeep demo
+
+test:
+	@scripts/install-packages build test
+	@$(MAKE) --no-print-directory -j$(JOBS) all $(TESTS)
+	@STARKEEP_PROGRAM=$(abspath $(BUILD)/starkeep) scripts/run-tests $(TESTS)
+
+lint: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(ALL_CODE)))
+	clang-format --dry-run --Werror $(ALL_CODE)
+
+format:
+	clang-format -i $(ALL_CODE)
+
+clean:
+	rm -rf $(BUILD)
+
+$(BUILD)/starkeep: $(call objects,tui/main.c) $(BUILD)/libstarkeep.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
+$(BUILD)/tests/%: $(BUILD)/objects/tests/%.o $(BUILD)/libsupport.a $(BUILD)/libstarkeep.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
+
+$(BUILD)/libstarkeep.a: $(call objects,$(SOURCES))
+$(BUILD)/libsupport.a: $(call objects,$(SUPPORT))
+$(BUILD)/%.a:
+	@rm -f $@
+	@$(AR) rcsT $@ $^
+
+$(BUILD)/objects/%.o: %.c | $(EMBEDDED)
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(CC) $(COMPILE) $(CFLAGS) -pthread -MMD -MP -c -o $@ $<
+
+# A file's bytes and a final NUL, for the initializer of an array.
+$(BUILD)/embedded/%.inc: %
+	@mkdir -p $(@D)
+	@{ od -An -v -tx1 $< | sed "s/ \(..\)/'\\\\x\1',/g"; echo 0; } > $@
+
+$(BUILD)/lint/%.c.ok: %.c $(BUILD)/objects/%.o .clang-tidy
+	@mkdir -p $(@D)
+	@echo "TIDY $<"
+	@clang-tidy --quiet $< -- $(COMPILE) > $@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+-include $(patsubst %.o,%.d,$(call objects,$(filter %.c,$(ALL_CODE))))

@@ -1,0 +1,19 @@
+/* Retrying open rejects, and giving them up. */
+#pragma once
+
+#include "core/load/run.h"
+
+typedef struct {
+    const char *entity;
+    const int64_t *ids; /* none: all that are open */
+    size_t id_count;
+    const Doc *edits; /* a map of fields to their new text, or NULL */
+    void (*progress)(void *context, const DbProgress *progress);
+    void *context;
+} RecycleRequest;
+
+/* Makes no run (`run_no` 0) where no reject is open. Rows that fail again stay open, as read. */
+bool recycle_rejects(Warehouse *warehouse, const RecycleRequest *request, RunResult *result,
+                     GError **error);
+bool discard_rejects(Warehouse *warehouse, const char *entity, const int64_t *ids, size_t id_count,
+                     int64_t *discarded, GError **error);

@@ -1,0 +1,37 @@
+/* An open warehouse: its connection, its model and its writer's lock. */
+#pragma once
+
+#include "core/model/model.h"
+#include "db/db.h"
+
+typedef struct Warehouse {
+    Db *db;
+    DbMode mode;
+    Model *model; /* replaced when it is refreshed; model_ref keeps one alive */
+    int64_t revision;
+    int lock_depth;
+    /* Called when a lock is taken by someone else, before the wait. May be NULL. */
+    void (*on_wait)(void *context);
+    void *wait_context;
+} Warehouse;
+
+/* Refuses, untouched, a database that isn't a warehouse or has a newer format. Without DB_CREATE a
+ * missing one gives ERROR_MISSING. A mode that may write marks dead runs as interrupted. */
+Warehouse *warehouse_open(const char *target, DbMode mode, GError **error);
+/* An empty warehouse that ends when it is closed, for trying what would create one. */
+Warehouse *warehouse_open_scratch(GError **error);
+void warehouse_close(Warehouse *warehouse);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Warehouse, warehouse_close)
+
+/* Reads the model again if it has changed. */
+bool warehouse_refresh(Warehouse *warehouse, GError **error);
+
+/* Waits for the right to change an entity and the facts that look it up, or with NULL, the model
+ * and everything in it. Then refreshes the model. Inside a lock, a further one only counts. */
+bool warehouse_lock(Warehouse *warehouse, const char *entity, GError **error);
+void warehouse_unlock(Warehouse *warehouse);
+
+/* Does `work` under that lock, in one transaction. */
+typedef bool (*WarehouseWork)(Warehouse *warehouse, void *context, GError **error);
+bool warehouse_change(Warehouse *warehouse, const char *entity, WarehouseWork work, void *context,
+                      GError **error);
