@@ -41,6 +41,9 @@ Input *input_open(const char *path, const InputOptions *options, GError **error)
 void input_free(Input *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
 
+/* Whether the name is that of an HTML page. */
+bool input_path_is_html(const char *path);
+
 const char *input_label(const Input *input);
 /* The fields' names as the header spells them, ending in NULL. An unnamed field's name is empty. */
 const char *const *input_header(const Input *input);

@@ -1,0 +1,51 @@
+/* Trimming and composing the text of fields. */
+#pragma once
+
+#include "core/input/input.h"
+
+#include <string.h>
+
+#define EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (uint8_t)(byte))
+
+static inline uint64_t text_word(const char *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return GUINT64_FROM_LE(word);
+}
+
+static inline bool text_is_visible_ascii(char byte)
+{
+    return (signed char)byte > ' ';
+}
+
+static inline Field field_of(const char *text, size_t length)
+{
+    return (Field){.text = text, .length = (uint32_t)length};
+}
+
+Field field_trim_unicode(Field field);
+
+/* Without Unicode white space at either end. */
+static inline Field field_trim(Field field)
+{
+    if (field.length == 0 || (text_is_visible_ascii(field.text[0]) &&
+                              text_is_visible_ascii(field.text[field.length - 1]))) {
+        return field;
+    }
+    return field_trim_unicode(field);
+}
+
+static inline bool field_is_blank(Field field)
+{
+    return field_trim(field).length == 0;
+}
+
+/* In NFC: the same bytes, or a copy in `arena`. */
+Field field_compose(Field field, Arena *arena);
+
+/* The length of the longest start of `bytes` that is UTF-8 without NUL. */
+size_t text_valid_length(const char *bytes, size_t length);
+
+/* Appends the text in quotes for a message, shortened if it is long. */
+void text_append_excerpt(GString *out, Field field);
