@@ -33,6 +33,22 @@ Doc *doc_set(Doc *map, const char *key, Doc *value);
 Doc *doc_append(Doc *list, Doc *value);
 void doc_remove(Doc *map, const char *key);
 
+/* Makes every `line` 0, for a tree that outlives its file. */
+void doc_forget_lines(Doc *doc);
+
+/* A document that is being checked. `label` names it in messages, and may be NULL. */
+typedef struct {
+    const Doc *root;
+    const char *label;
+    GError **error;
+} DocCheck;
+
+/* Puts the label, the line and the path of `at` before the error that is set. */
+void doc_blame(const DocCheck *check, const Doc *at);
+#define DOC_BLAME(check, at) (doc_blame(check, at), error_false())
+#define DOC_FAIL(check, at, ...) \
+    (error_set((check)->error, ERROR_FAILED, __VA_ARGS__), DOC_BLAME(check, at))
+
 /* `label` names the text in messages. */
 Doc *doc_parse(const char *yaml, size_t length, const char *label, GError **error);
 Doc *doc_read_file(const char *path, GError **error);

@@ -80,6 +80,7 @@ struct Entity {
     size_t lookup_count;
     char *system[SYSTEM_COUNT]; /* the columns' names; NULL for those that this kind lacks */
     bool has_change_columns;
+    bool distribute;
     Instant first_valid_from; /* UTC, or INSTANT_NONE */
     char *repository;
     const Doc *input;
@@ -150,5 +151,9 @@ const Source *model_source(const Model *model, const char *name, GError **error)
 const Job *model_job(const Model *model, const char *name, GError **error);
 const Flow *model_flow(const Model *model, const char *name, GError **error);
 const Column *entity_column(const Entity *entity, const char *name, GError **error);
+
+/* The index of a column or a look-up by its lower-case name, or -1. */
+int entity_column_index(const Entity *entity, const char *name);
+int entity_lookup_index(const Entity *entity, const char *name);
 
 const char *entity_kind_name(EntityKind kind);
