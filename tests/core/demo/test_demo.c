@@ -1,0 +1,68 @@
+#include "core/demo/demo.h"
+
+#include "core/check/check.h"
+#include "tests/support/fixture.h"
+
+static void no_finding(G_GNUC_UNUSED void *context, const Finding *finding)
+{
+    fail_msg("%s: %s", finding->entity->name, finding->fault);
+}
+
+static bool prepare(void)
+{
+    bool built = false;
+    assert_ok(demo_prepare(fixture_target(), &built, &test_error));
+    return built;
+}
+
+static void assert_whole(void)
+{
+    assert_ok(check_warehouse(fixture, &(CheckRequest){.found = no_finding}, &test_error));
+    assert_query("SELECT count(*) FROM sales WHERE customer_key = -99", "2");
+    assert_query("SELECT count(*) FROM sales WHERE day_id = -99 OR product_key = -99", "0");
+    assert_query("SELECT category FROM product WHERE sku = 'P012' ORDER BY valid_from",
+                 "Pantry Tea");
+}
+
+static void test_it_is_built_once(G_GNUC_UNUSED void **state)
+{
+    assert_true(prepare());
+    assert_whole();
+    assert_query("SELECT CAST(sum(rows_rejected) AS bigint) FROM mapping_histories", "3");
+    const char *runs = fixture_query("SELECT count(*) FROM mapping_histories");
+    assert_true(g_ascii_strtoll(runs, NULL, 10) > 10);
+    assert_false(prepare());
+    assert_query("SELECT count(*) FROM mapping_histories", runs);
+}
+
+static void test_a_build_that_was_cut_short_is_completed(G_GNUC_UNUSED void **state)
+{
+    bool built;
+    assert_ok(db_script(fixture->db, "CREATE TABLE sales (in_the_way TEXT)", &test_error));
+    assert_fails(demo_prepare(fixture_target(), &built, &test_error), "sales");
+    assert_ok(db_script(fixture->db, "DROP TABLE sales", &test_error));
+    assert_true(prepare());
+    const char *versions = fixture_query("SELECT count(*) FROM customer");
+    assert_ok(db_script(fixture->db, "DELETE FROM sk_counters WHERE name = 'demo_built'", NULL));
+    assert_true(prepare());
+    assert_whole();
+    assert_query("SELECT count(*) FROM customer", versions);
+}
+
+static void test_another_warehouse_is_refused(G_GNUC_UNUSED void **state)
+{
+    bool built;
+    assert_ok(fixture_load("customer", "id\n1\n", 1, "key=id", &test_error));
+    assert_fails(demo_prepare(fixture_target(), &built, &test_error), "leaves it alone");
+    assert_query("SELECT count(*) FROM mapping_histories", "1");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        fixture_test(test_it_is_built_once),
+        fixture_test(test_a_build_that_was_cut_short_is_completed),
+        fixture_test(test_another_warehouse_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

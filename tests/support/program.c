@@ -1,0 +1,58 @@
+#include "tests/support/program.h"
+
+#include <limits.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char project[PATH_MAX];
+
+/* Tests start in the project's folder, and then move to their own. */
+__attribute__((constructor)) static void remember_project(void)
+{
+    if (!getcwd(project, sizeof project)) {
+        abort();
+    }
+}
+
+static GStrv program_environment(void)
+{
+    const char *given = g_getenv("STARKEEP_PROGRAM");
+    g_autofree char *program = g_canonicalize_filename(given ? given : "build/starkeep", project);
+    g_autofree char *folder = g_path_get_dirname(program);
+    g_autofree char *path = g_strconcat(folder, ":", g_getenv("PATH"), NULL);
+    g_autofree char *data = g_canonicalize_filename("data", NULL);
+    GStrv environment = g_environ_unsetenv(g_get_environ(), "STARKEEP_DB");
+    environment = g_environ_setenv(environment, "XDG_DATA_HOME", data, TRUE);
+    return g_environ_setenv(environment, "PATH", path, TRUE);
+}
+
+Outcome program_shell(const char *line)
+{
+    g_auto(GStrv) environment = program_environment();
+    g_auto(GStrv) words = g_strdupv((char **)(const char *[]){"/bin/sh", "-c", line, NULL});
+    char *out = NULL;
+    char *err = NULL;
+    int status = 0;
+    assert_ok(g_spawn_sync(NULL, words, environment, G_SPAWN_DEFAULT, NULL, NULL, &out, &err,
+                           &status, &test_error));
+    return (Outcome){WIFEXITED(status) ? WEXITSTATUS(status) : -1, folder_keep(out),
+                     folder_keep(err)};
+}
+
+Outcome program_expect(int status, const char *arguments, const char *file, int line)
+{
+    Outcome outcome = program_shell(folder_keep(g_strconcat("starkeep ", arguments, NULL)));
+    if (outcome.status != status) {
+        test_stop(file, line, "`%s` exited %d, not %d: %s", arguments, outcome.status, status,
+                  outcome.err);
+    }
+    return outcome;
+}
+
+const char *program_project_file(const char *path)
+{
+    g_autofree char *whole = g_build_filename(project, path, NULL);
+    char *text = NULL;
+    assert_ok(g_file_get_contents(whole, &text, NULL, &test_error));
+    return folder_keep(text);
+}

@@ -1,0 +1,21 @@
+/* Running the built program, $STARKEEP_PROGRAM, in the test's scratch folder. */
+#pragma once
+
+#include "tests/support/folder.h"
+
+/* The texts hold until the test ends. */
+typedef struct {
+    int status;
+    const char *out, *err;
+} Outcome;
+
+/* Runs a line of `sh` in which `starkeep` is the program, with no terminal, no input, no
+ * $STARKEEP_DB and a data folder of its own. */
+Outcome program_shell(const char *line);
+
+/* Runs `starkeep ARGUMENTS`, which must exit with that status. */
+#define program_run(status, arguments) program_expect(status, arguments, __FILE__, __LINE__)
+Outcome program_expect(int status, const char *arguments, const char *file, int line);
+
+/* A file of the project, such as `docs/dbt.md`. */
+const char *program_project_file(const char *path);

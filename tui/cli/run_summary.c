@@ -1,0 +1,59 @@
+#include "tui/cli/run_summary.h"
+
+#include "tui/cli/say.h"
+
+#include <inttypes.h>
+
+static void say_counts(const char *input, const RunResult *result)
+{
+    const RunCounts *counts = &result->counts;
+    g_autoptr(GString) line = g_string_new("dry run");
+    if (result->run_no) {
+        g_string_printf(line, "run %" PRId64, result->run_no);
+    }
+    g_string_append_printf(line,
+                           ", %s: %" PRId64 " read, %" PRId64 " inserted, %" PRId64
+                           " closed, %" PRId64 " updated",
+                           input, counts->read, counts->inserted, counts->closed, counts->updated);
+    if (counts->rejected) {
+        g_string_append_printf(line, ", %" PRId64 " rejected", counts->rejected);
+    }
+    if (result->rekeyed) {
+        g_string_append_printf(line, "; %" PRId64 " fact%s re-keyed", result->rekeyed,
+                               plural(result->rekeyed));
+    }
+    say_result("%s", line->str);
+}
+
+static void say_failure(const char *input, const RunResult *result, const GError *error)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    if (result->run_no) {
+        g_string_printf(line, "run %" PRId64 " changed nothing: ", result->run_no);
+    }
+    if (!strstr(error->message, input)) {
+        g_string_append_printf(line, "%s: ", input);
+    }
+    say_message("%s%s", line->str, error->message);
+}
+
+void run_summary_say(Call *call, const char *entity, const char *input, const RunResult *result,
+                     const GError *error)
+{
+    if (error) {
+        say_failure(input, result, error);
+        call_record(call, STATUS_FAILED);
+        return;
+    }
+    say_counts(input, result);
+    g_auto(GStrv) notes = g_strsplit(result->message ? result->message : "", "\n", -1);
+    for (size_t i = 0; notes[i]; i++) {
+        say_message("note: %s", notes[i]);
+    }
+    if (result->counts.rejected) {
+        call_record(call, STATUS_REJECTS);
+        if (result->run_no) {
+            say_message("`starkeep rejects %s` lists the rejected rows, and why", entity);
+        }
+    }
+}

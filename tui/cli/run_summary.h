@@ -1,0 +1,10 @@
+/* Telling how a run ended. */
+#pragma once
+
+#include "core/load/run.h"
+#include "tui/cli/command.h"
+
+/* Says the run's counts and notes, or why it failed, and records its status in the call. `input`
+ * names what it read; `error` is NULL if it is done. */
+void run_summary_say(Call *call, const char *entity, const char *input, const RunResult *result,
+                     const GError *error);
