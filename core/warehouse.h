@@ -31,6 +31,9 @@ bool warehouse_refresh(Warehouse *warehouse, GError **error);
 bool warehouse_lock(Warehouse *warehouse, const char *entity, GError **error);
 void warehouse_unlock(Warehouse *warehouse);
 
+/* Like db_finish; a rollback also brings the model back. */
+bool warehouse_finish(Warehouse *warehouse, bool ok, GError **error);
+
 /* Does `work` under that lock, in one transaction. */
 typedef bool (*WarehouseWork)(Warehouse *warehouse, void *context, GError **error);
 bool warehouse_change(Warehouse *warehouse, const char *entity, WarehouseWork work, void *context,

@@ -43,6 +43,9 @@ typedef struct {
     void *context;
 } DbSink;
 
+/* The target of a SQLite database that ends when it is closed. */
+#define DB_SCRATCH ""
+
 /* `target` is a file or a `postgresql://` URL. A missing database gives ERROR_MISSING. */
 Db *db_open(const char *target, DbMode mode, GError **error);
 void db_close(Db *db);

@@ -1,5 +1,8 @@
 -- Format 1. A word in braces stands for the driver's name of that type.
 
+CREATE TABLE sk_format (version {integer} NOT NULL);
+INSERT INTO sk_format VALUES (0);
+
 CREATE TABLE repositories (name TEXT PRIMARY KEY);
 INSERT INTO repositories VALUES
     ('CONTROL'), ('EXTERNAL FILE'), ('EXTERNAL TABLE'), ('EXTERNAL_HTML'),

@@ -1,0 +1,58 @@
+/* What a database must provide. db.h states each operation's contract; db.c makes calls take turns.
+ */
+#pragma once
+
+#include "db/db.h"
+
+typedef struct {
+    void (*close)(Db *db);
+    void (*interrupt)(Db *db);
+
+    /* Without a shape, any rows are passed over. Sets `db->changes`. */
+    bool (*query)(Db *db, const char *sql, DbArgs args, const DbTable *shape, DbSink sink,
+                  GError **error);
+    bool (*script)(Db *db, const char *sql, GError **error);
+    bool (*describe)(Db *db, const char *sql, Arena *arena, DbTable *shape, GError **error);
+
+    bool (*begin)(Db *db, bool writes, GError **error);
+    bool (*commit)(Db *db, GError **error);
+    void (*rollback)(Db *db);
+
+    bool (*scan)(Db *db, const DbTable *table, const char *where, DbSink sink, GError **error);
+    bool (*fetch)(Db *db, const DbTable *table, const char *where, const DbTable *by,
+                  const Batch *keys, DbSink sink, GError **error);
+    bool (*insert)(Db *db, const DbTable *table, const Batch *rows, GError **error);
+    bool (*update)(Db *db, const DbTable *table, const Batch *rows, GError **error);
+    bool (*remove)(Db *db, const DbTable *table, const Batch *ids, GError **error);
+    bool (*preserve)(Db *db, const DbTable *table, const Batch *ids, const char *copy,
+                     const char *stamp, int64_t stamp_value, GError **error);
+
+    char *(*type_name)(Type type);
+    /* Makes an empty database ready to become a warehouse. */
+    bool (*initialize)(Db *db, GError **error);
+    bool (*scrub)(Db *db, GError **error);
+    bool (*backup)(Db *db, const char *path, GError **error);
+
+    /* Never waits: ERROR_BUSY, holding nothing, if one of them is taken. */
+    bool (*try_lock)(Db *db, const DbLock *locks, size_t count, GError **error);
+    void (*unlock)(Db *db);
+
+    void (*progress_publish)(Db *db, const DbProgress *progress);
+    bool (*progress_read)(Db *db, int64_t run_no, DbProgress *progress);
+    bool (*cancel_run)(Db *db, int64_t run_no, GError **error);
+
+    /* Queries for one column of names; the second takes the table as `$1`. */
+    const char *tables_sql, *primary_key_sql;
+    /* A warehouse may be created beside tables that are already there. */
+    bool shares_its_tables;
+} DbDriver;
+
+/* A driver's connection starts with this. */
+struct Db {
+    const DbDriver *driver;
+    char *label, *spill_folder;
+    int64_t changes;
+    GMutex turn;
+};
+
+Db *sqlite_open(const char *path, DbMode mode, GError **error);

@@ -1,0 +1,148 @@
+/* Inserting a batch with one statement, by showing it to SQLite as a virtual table. */
+#include "db/sql.h"
+#include "db/sqlite/sqlite.h"
+
+typedef struct SqliteFeed {
+    const Batch *rows;
+    SqliteRow row;
+} SqliteFeed;
+
+typedef struct {
+    sqlite3_vtab base;
+    Sqlite *sqlite;
+} FeedTable;
+
+typedef struct {
+    sqlite3_vtab_cursor base;
+    SqliteFeed *feed;
+    const Value *row, *end;
+} FeedCursor;
+
+static int feed_connect(sqlite3 *handle, void *context, int count, const char *const *arguments,
+                        sqlite3_vtab **table, char **message)
+{
+    (void)count, (void)arguments, (void)message;
+    Sqlite *sqlite = context;
+    g_autoptr(GString) sql = g_string_new("CREATE TABLE feed (c0");
+    for (size_t i = 1; i < sqlite->feed->rows->width; i++) {
+        g_string_append_printf(sql, ", c%zu", i);
+    }
+    int status = sqlite3_declare_vtab(handle, g_string_append_c(sql, ')')->str);
+    if (status == SQLITE_OK) {
+        FeedTable *feed_table = g_new0(FeedTable, 1);
+        feed_table->sqlite = sqlite;
+        *table = &feed_table->base;
+    }
+    return status;
+}
+
+static int feed_disconnect(sqlite3_vtab *table)
+{
+    g_free(table);
+    return SQLITE_OK;
+}
+
+static int feed_plan(sqlite3_vtab *table, sqlite3_index_info *plan)
+{
+    (void)table, (void)plan;
+    return SQLITE_OK;
+}
+
+static int feed_open(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor)
+{
+    SqliteFeed *feed = ((FeedTable *)table)->sqlite->feed;
+    if (!feed) {
+        return SQLITE_ERROR;
+    }
+    FeedCursor *feed_cursor = g_new0(FeedCursor, 1);
+    feed_cursor->feed = feed;
+    *cursor = &feed_cursor->base;
+    return SQLITE_OK;
+}
+
+static int feed_close(sqlite3_vtab_cursor *cursor)
+{
+    g_free(cursor);
+    return SQLITE_OK;
+}
+
+static int feed_start(sqlite3_vtab_cursor *base, int plan, const char *plan_text, int count,
+                      sqlite3_value **arguments)
+{
+    (void)plan, (void)plan_text, (void)count, (void)arguments;
+    FeedCursor *cursor = (FeedCursor *)base;
+    cursor->row = batch_row(cursor->feed->rows, 0);
+    cursor->end = batch_row(cursor->feed->rows, cursor->feed->rows->count);
+    return SQLITE_OK;
+}
+
+static int feed_next(sqlite3_vtab_cursor *base)
+{
+    FeedCursor *cursor = (FeedCursor *)base;
+    cursor->row += cursor->feed->rows->width;
+    return SQLITE_OK;
+}
+
+static int feed_ended(sqlite3_vtab_cursor *base)
+{
+    return ((FeedCursor *)base)->row == ((FeedCursor *)base)->end;
+}
+
+static int feed_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column)
+{
+    FeedCursor *cursor = (FeedCursor *)base;
+    SqliteRow *row = &cursor->feed->row;
+    Value stored = sqlite_stored_form(&cursor->row[column], row->shape->columns[column].type,
+                                      &row->cells[column]);
+    if (stored.kind == VALUE_TEXT) {
+        sqlite3_result_text(context, stored.text, (int)stored.length, SQLITE_STATIC);
+    } else if (stored.kind == VALUE_INTEGER) {
+        sqlite3_result_int64(context, stored.integer);
+    } else if (stored.kind == VALUE_REAL) {
+        sqlite3_result_double(context, stored.real);
+    } else if (stored.kind == VALUE_BLOB) {
+        sqlite3_result_blob(context, stored.text, (int)stored.length, SQLITE_STATIC);
+    }
+    return SQLITE_OK;
+}
+
+static int feed_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid)
+{
+    FeedCursor *cursor = (FeedCursor *)base;
+    *rowid = cursor->row - cursor->feed->rows->values;
+    return SQLITE_OK;
+}
+
+/* Without xCreate, the module's name is a table that stands in no schema. */
+static const sqlite3_module feed_module = {
+    .xConnect = feed_connect,
+    .xDisconnect = feed_disconnect,
+    .xBestIndex = feed_plan,
+    .xOpen = feed_open,
+    .xClose = feed_close,
+    .xFilter = feed_start,
+    .xNext = feed_next,
+    .xEof = feed_ended,
+    .xColumn = feed_column,
+    .xRowid = feed_rowid,
+};
+
+bool sqlite_insert(Db *db, const DbTable *table, const Batch *rows, GError **error)
+{
+    Sqlite *sqlite = sqlite_of(db);
+    g_autofree char *name = g_strdup_printf("sk_feed_%zu", rows->width);
+    if (g_hash_table_add(sqlite->feeds, GSIZE_TO_POINTER(rows->width))) {
+        sqlite3_create_module(sqlite->handle, name, &feed_module, sqlite);
+    }
+    g_autoptr(GString) sql = g_string_new(NULL);
+    sql_append(sql, "INSERT OR FAIL INTO %N (", table->name);
+    sql_append_columns(sql, table, NULL);
+    sql_append(sql, ") SELECT * FROM %N", name);
+
+    SqliteFeed feed = {rows, sqlite_row(table)};
+    sqlite->feed = &feed;
+    bool ok = sqlite_query(db, sql->str, DB_NO_ARGS, NULL, (DbSink){0}, error);
+    sqlite->feed = NULL;
+    sqlite_row_clear(&feed.row);
+    return ok;
+}
