@@ -1,0 +1,11 @@
+/* What surrounds the views: tabs, breadcrumbs, the status line and the key bar. */
+#pragma once
+
+#include "tui/console/app.h"
+
+/* Draws the whole console. */
+void frame_draw(App *app, Canvas *canvas);
+/* The number of the screen whose tab was clicked, or 0. */
+int frame_tab_clicked(const App *app, const Press *press);
+/* A line across the area's first row, with a title (or NULL) in it. */
+void frame_rule(Canvas *canvas, Rect area, const char *title);

@@ -1,0 +1,18 @@
+/* Starkeep's own commands, started as processes that outlive the console. */
+#pragma once
+
+#include "tui/console/view.h"
+
+typedef struct {
+    const char *label;            /* for messages: "Run of load_sales" */
+    const char *const *arguments; /* after the program's name, ending in NULL */
+    bool show_output;             /* open what it printed when it ends, as for a dry run */
+} Launch;
+
+/* When the process ends, the operator is told how. No shell reads the arguments. */
+Outcome launch_start(App *app, const Launch *launch);
+
+/* For the console itself: concludes one process that has ended, if there is one. */
+bool launch_collect(App *app, Outcome *outcome);
+/* Frees an element of App.launches, and leaves its process running. */
+void launch_forget(void *launched);

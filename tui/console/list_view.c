@@ -1,0 +1,354 @@
+#include "tui/console/list_view.h"
+
+#include "tui/console/dialogs.h"
+#include "tui/console/frame.h"
+#include "tui/console/general.h"
+#include "tui/text.h"
+
+enum { FIRST_LIMIT = 500, NEAR_END = 100, WHEEL_ROWS = 3, WIDEST_LABEL = 30 };
+
+typedef struct {
+    const ListClass *class;
+    Subject subject;
+    Sheet *sheet;
+} Reading;
+
+static Subject subject_copy(const Subject *subject)
+{
+    return (Subject){g_strdup(subject->entity), g_strdup(subject->name), subject->number,
+                     subject->limit};
+}
+
+static void subject_clear(Subject *subject)
+{
+    g_free((char *)subject->entity);
+    g_free((char *)subject->name);
+}
+
+static bool reading_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *data, GError **error)
+{
+    Reading *reading = data;
+    bool ok = db_begin_read(warehouse->db, error) && warehouse_refresh(warehouse, error);
+    if (ok) {
+        SHEET_KEEP(reading->sheet, model_ref(warehouse->model), model_unref);
+        ok = reading->class->read(warehouse, &reading->subject, reading->sheet, error);
+    }
+    db_rollback(warehouse->db);
+    return ok;
+}
+
+static Outcome reading_done(View *view, void *data, const GError *error)
+{
+    Reading *reading = data;
+    if (error) {
+        Sheet *sheet = sheet_new();
+        sheet->empty = sheet_format(sheet, "%s", error->message);
+        list_show(view, sheet);
+    } else {
+        list_show(view, g_steal_pointer(&reading->sheet));
+    }
+    if (((ListView *)view)->is_stale) {
+        list_reload(view);
+    }
+    return OUTCOME_NONE;
+}
+
+static void reading_free(void *data)
+{
+    Reading *reading = data;
+    subject_clear(&reading->subject);
+    sheet_free(reading->sheet);
+    g_free(reading);
+}
+
+static const TaskClass quick_reading = {TASK_QUICK,   "Reading",    false,
+                                        reading_work, reading_done, reading_free};
+static const TaskClass slow_reading = {TASK_LONG,    "Reading",    false,
+                                       reading_work, reading_done, reading_free};
+
+void list_reload(View *view)
+{
+    ListView *list = (ListView *)view;
+    const TaskClass *task = list->class->is_slow ? &slow_reading : &quick_reading;
+    list->is_stale = task_is_pending(view, task);
+    if (!list->is_stale) {
+        Reading *reading = g_new(Reading, 1);
+        *reading = (Reading){list->class, subject_copy(&list->subject), sheet_new()};
+        task_start(view, task, reading);
+    }
+}
+
+static void refresh(View *view)
+{
+    ListView *list = (ListView *)view;
+    if (list->class->refresh) {
+        list->class->refresh(view);
+    } else if (list->class->read && (!list->class->is_slow ||
+                                     !(list->has_sheet || task_is_pending(view, &slow_reading)))) {
+        list_reload(view);
+    }
+}
+
+static void summarize(ListView *list)
+{
+    const Table *table = list->table;
+    const char *summary = table->sheet->summary;
+    g_free(list->view.summary);
+    list->view.summary =
+        table->filter ? g_strdup_printf("/%s · %d of %u%s", table->filter, table_count(table),
+                                        table->sheet->rows->len, table->sheet->has_more ? "+" : "")
+                      : g_strdup(summary);
+}
+
+/* Follows every change of the selection, the filter or the rows. */
+static Outcome moved(View *view)
+{
+    ListView *list = (ListView *)view;
+    const Table *table = list->table;
+    summarize(list);
+    if (list->class->moved) {
+        list->class->moved(view);
+    } else if (table->sheet->has_more && table->selected + NEAR_END >= table_count(table) &&
+               table->sheet->rows->len >= list->subject.limit) {
+        list->subject.limit *= 4;
+        list_reload(view);
+    }
+    return OUTCOME_NONE;
+}
+
+void list_show(View *view, Sheet *sheet)
+{
+    ListView *list = (ListView *)view;
+    table_set_sheet(list->table, sheet);
+    list->has_sheet = true;
+    if (list->wanted_id) {
+        table_select(list->table, list->wanted_id);
+        g_clear_pointer(&list->wanted_id, g_free);
+    }
+    moved(view);
+}
+
+const void *list_item(View *view)
+{
+    const SheetRow *row = table_row(list_table(view));
+    return row ? row->item : NULL;
+}
+
+const char *list_needs_row(View *view)
+{
+    return table_row(list_table(view)) ? NULL : "nothing is selected";
+}
+
+static Outcome move_by(View *view, int rows)
+{
+    table_move(list_table(view), rows);
+    return moved(view);
+}
+
+static Outcome up(View *view)
+{
+    return move_by(view, -1);
+}
+
+static Outcome down(View *view)
+{
+    return move_by(view, 1);
+}
+
+static Outcome first(View *view)
+{
+    return move_by(view, G_MININT);
+}
+
+static Outcome last(View *view)
+{
+    return move_by(view, G_MAXINT);
+}
+
+static Outcome page_up(View *view)
+{
+    table_move_page(list_table(view), -1);
+    return moved(view);
+}
+
+static Outcome page_down(View *view)
+{
+    table_move_page(list_table(view), 1);
+    return moved(view);
+}
+
+static Outcome left(View *view)
+{
+    table_move_sideways(list_table(view), -1);
+    return OUTCOME_NONE;
+}
+
+static Outcome right(View *view)
+{
+    table_move_sideways(list_table(view), 1);
+    return OUTCOME_NONE;
+}
+
+static void filter_changed(View *view, const char *text)
+{
+    table_set_filter(list_table(view), text);
+    moved(view);
+}
+
+static Outcome filter(View *view)
+{
+    return OUTCOME_PUSH(dialog_prompt(&(Prompt){.label = "/",
+                                                .text = list_table(view)->filter,
+                                                .hint = "text in any column",
+                                                .changed = filter_changed}));
+}
+
+Outcome list_back(View *view)
+{
+    Table *table = list_table(view);
+    if (g_hash_table_size(table->marks)) {
+        g_hash_table_remove_all(table->marks);
+    } else if (table->filter) {
+        filter_changed(view, NULL);
+    } else {
+        return general_back(view);
+    }
+    return OUTCOME_NONE;
+}
+
+Outcome list_mark(View *view)
+{
+    table_toggle_mark(list_table(view));
+    return down(view);
+}
+
+Outcome list_mark_all(View *view)
+{
+    table_toggle_all_marks(list_table(view));
+    return OUTCOME_NONE;
+}
+
+Outcome list_view_row(View *view)
+{
+    const Table *table = list_table(view);
+    const Sheet *sheet = table->sheet;
+    const SheetRow *row = table_row(table);
+    int margin = 0;
+    for (guint i = 0; i < sheet->columns->len; i++) {
+        int width = canvas_measure(sheet_column(sheet, i)->title, WIDEST_LABEL) + 2;
+        margin = MAX(margin, width);
+    }
+    Prose *prose = prose_new();
+    for (guint i = 0; i < sheet->columns->len; i++) {
+        const SheetCell *cell = &row->cells[i];
+        if (!sheet_column(sheet, i)->paint) {
+            bool is_cursor = table->has_cursor && table->column == (int)i;
+            prose_label(prose, is_cursor ? ROLE_HEADING : ROLE_MUTED, margin,
+                        sheet_column(sheet, i)->title);
+            prose_add(prose, cell->text ? cell->role : ROLE_MARK, "%s",
+                      cell->text ? cell->text : text_null_mark());
+        }
+    }
+    return OUTCOME_PUSH(dialog_page("values", prose));
+}
+
+static Outcome press(View *view, const Press *input)
+{
+    switch (input->code) {
+    case PRESS_WHEEL_UP:
+        return move_by(view, -WHEEL_ROWS);
+    case PRESS_WHEEL_DOWN:
+        return move_by(view, WHEEL_ROWS);
+    case PRESS_CLICK:
+        if (table_click(list_table(view), input->x, input->y)) {
+            view->app->press.code = PRESS_ENTER;
+            return OUTCOME_UNHANDLED;
+        }
+        return moved(view);
+    default:
+        return OUTCOME_UNHANDLED;
+    }
+}
+
+/* The panel has what the rows leave, but may take two fifths from them. */
+static void draw_panel(ListView *list, Canvas *canvas, Rect *area)
+{
+    const SheetRow *row = table_row(list->table);
+    if (!row || area->height < 8) {
+        return;
+    }
+    g_autoptr(Prose) prose = prose_new();
+    int width = area->width - 4;
+    const char *title = list->class->describe(list->table->sheet, row, prose, width);
+    int most = MAX(area->height * 2 / 5, area->height - table_count(list->table) - 2);
+    int wanted = prose_height(prose, width) + 1;
+    if (wanted > 1) {
+        bool is_spare = area->height - table_count(list->table) - 2 >= wanted;
+        Rect panel = rect_take_bottom(area, is_spare ? most : MIN(wanted, most));
+        frame_rule(canvas, rect_take_top(&panel, 1), title);
+        prose_draw(prose, canvas, rect_inset(panel, 2, 0), 0);
+    }
+}
+
+static void draw(View *view, Canvas *canvas, Rect area)
+{
+    ListView *list = (ListView *)view;
+    Prose *lead = list->table->sheet->lead;
+    int lead_height = prose_height(lead, area.width - 4);
+    if (lead_height) {
+        int most = table_count(list->table) ? area.height / 2 : area.height - 3;
+        prose_draw(lead, canvas, rect_inset(rect_take_top(&area, MIN(lead_height, most)), 2, 0), 0);
+        frame_rule(canvas, rect_take_top(&area, 1), NULL);
+    }
+    if (list->class->illustrate) {
+        list->class->illustrate(view, canvas, &area);
+    }
+    if (list->class->describe) {
+        draw_panel(list, canvas, &area);
+    }
+    table_draw(list->table, canvas, area);
+}
+
+static void clear(View *view)
+{
+    ListView *list = (ListView *)view;
+    if (list->class->clear) {
+        list->class->clear(view);
+    }
+    subject_clear(&list->subject);
+    table_free(list->table);
+    g_free(list->wanted_id);
+}
+
+static const Binding bindings[] = {
+    {.action = ACTION_FILTER, .run = filter},
+    {.action = ACTION_VIEW, .run = list_view_row, .why_not = list_needs_row},
+    {.action = ACTION_DOWN, .run = down},
+    {.action = ACTION_UP, .run = up},
+    {.action = ACTION_LEFT, .run = left},
+    {.action = ACTION_RIGHT, .run = right},
+    {.action = ACTION_PAGE_DOWN, .run = page_down},
+    {.action = ACTION_PAGE_UP, .run = page_up},
+    {.action = ACTION_FIRST, .run = first},
+    {.action = ACTION_LAST, .run = last},
+    {.action = ACTION_BACK, .run = list_back},
+    {0},
+};
+
+void *list_new_sized(const ListClass *class, size_t size, const char *title, const Subject *subject)
+{
+    static const ViewClass view_class = {
+        .bindings = bindings, .draw = draw, .press = press, .refresh = refresh, .clear = clear};
+    ListView *list = view_new(&view_class, size, title);
+    list->view.bindings = class->bindings;
+    list->class = class;
+    list->subject = subject ? subject_copy(subject) : (Subject){0};
+    list->subject.limit = FIRST_LIMIT;
+    list->table = table_new();
+    return list;
+}
+
+View *list_new(const ListClass *class, const char *title, const Subject *subject)
+{
+    return list_new_sized(class, sizeof(ListView), title, subject);
+}

@@ -1,0 +1,70 @@
+/* The view that most screens are: a table that is read in the background, with a panel about the
+ * selected row. Such a screen is a ListClass. */
+#pragma once
+
+#include "tui/console/tasks.h"
+#include "tui/widgets/table.h"
+
+/* What a list is about. Each list uses the members that it needs. */
+typedef struct {
+    const char *entity;
+    const char *name;
+    int64_t number;
+    /* Set by the list: how many rows to read. It rises while the sheet `has_more` and the operator
+     * nears the end or filters. */
+    size_t limit;
+} Subject;
+
+typedef struct {
+    /* On a task's thread, inside a read transaction. NULL: the view calls list_show itself. */
+    bool (*read)(Warehouse *warehouse, const Subject *subject, Sheet *sheet, GError **error);
+    bool is_slow;            /* it is read on TASK_LONG, and again only after list_reload */
+    const Binding *bindings; /* may be NULL */
+
+    /* These may be NULL. */
+    /* Fills the panel under the table, and returns its title. */
+    const char *(*describe)(const Sheet *sheet, const SheetRow *row, Prose *panel, int width);
+    /* Draws a picture above the table, and takes its room off `area`. */
+    void (*illustrate)(View *view, Canvas *canvas, Rect *area);
+    void (*moved)(View *view);   /* the selection has */
+    void (*refresh)(View *view); /* in place of `read` */
+    void (*clear)(View *view);
+} ListClass;
+
+typedef struct {
+    View view;
+    const ListClass *class;
+    Subject subject;
+    Table *table;
+    char *wanted_id; /* the row to select when the first sheet comes; may be set after list_new */
+    bool has_sheet, is_stale;
+} ListView;
+
+/* Copies `subject`, which may be NULL. */
+View *list_new(const ListClass *class, const char *title, const Subject *subject);
+/* For a view of `size` bytes that starts with a ListView. */
+void *list_new_sized(const ListClass *class, size_t size, const char *title,
+                     const Subject *subject);
+/* Takes over the sheet. */
+void list_show(View *view, Sheet *sheet);
+void list_reload(View *view);
+
+static inline Table *list_table(View *view)
+{
+    return ((ListView *)view)->table;
+}
+
+static inline const Subject *list_subject(View *view)
+{
+    return &((ListView *)view)->subject;
+}
+
+/* The selected row's item; NULL if there are no rows. */
+const void *list_item(View *view);
+
+/* For bindings. Moving, filtering and viewing are there without being named. */
+const char *list_needs_row(View *view);
+Outcome list_mark(View *view);
+Outcome list_mark_all(View *view);
+Outcome list_view_row(View *view);
+Outcome list_back(View *view);

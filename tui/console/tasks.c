@@ -1,0 +1,299 @@
+#include "tui/console/tasks.h"
+
+#include "db/cancel.h"
+#include "tui/console/app.h"
+
+#include <stdatomic.h>
+#include <unistd.h>
+
+enum { NOTICED_AFTER = 150 * G_TIME_SPAN_MILLISECOND };
+
+struct Task {
+    const TaskClass *class;
+    void *data;
+    View *view; /* NULL once it has closed, or dropped the task */
+    gint64 started;
+    atomic_bool cancelled, waits_for_lock;
+    _Atomic double fraction;
+    char *report;
+    GError *error;
+};
+
+typedef struct {
+    Tasks *tasks;
+    GThreadPool *thread;
+    GMutex mutex; /* keeps an interrupt from hitting the next task, or a closed connection */
+    Warehouse *warehouse;
+    Task *running;
+} Worker;
+
+struct Tasks {
+    char *target;
+    int wake_fd;
+    Worker workers[TASK_QUEUE_COUNT];
+    GPtrArray *pending; /* only the screen's thread touches this */
+    GAsyncQueue *ended;
+};
+
+static void note_wait(void *context)
+{
+    Worker *worker = context;
+    worker->running->waits_for_lock = true;
+}
+
+static bool open_warehouse(Worker *worker, DbMode mode, GError **error)
+{
+    if (worker->warehouse) {
+        return warehouse_refresh(worker->warehouse, error);
+    }
+    Warehouse *warehouse = warehouse_open(worker->tasks->target, mode, error);
+    if (!warehouse) {
+        return false;
+    }
+    warehouse->on_wait = note_wait;
+    warehouse->wait_context = worker;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->mutex);
+    worker->warehouse = warehouse;
+    return true;
+}
+
+static bool perform(Worker *worker, Task *task)
+{
+    const TaskClass *class = task->class;
+    if (!task_progress(task, -1, &task->error)) {
+        return false;
+    }
+    if (class->without_warehouse) {
+        return class->work(task, NULL, task->data, &task->error);
+    }
+    return open_warehouse(worker, class->queue == TASK_WRITE ? DB_WRITE : DB_READ, &task->error) &&
+           class->work(task, worker->warehouse, task->data, &task->error);
+}
+
+static void work_on(void *pushed, void *context)
+{
+    Task *task = pushed;
+    Worker *worker = context;
+    g_mutex_lock(&worker->mutex);
+    worker->running = task;
+    g_mutex_unlock(&worker->mutex);
+
+    bool ok = perform(worker, task);
+
+    g_mutex_lock(&worker->mutex);
+    worker->running = NULL;
+    /* After a failure the connection may be broken, so the next task gets a new one. */
+    g_autoptr(Warehouse) suspect = ok ? NULL : g_steal_pointer(&worker->warehouse);
+    g_mutex_unlock(&worker->mutex);
+    g_async_queue_push(worker->tasks->ended, task);
+    /* A full pipe wakes the loop just as well. */
+    G_GNUC_UNUSED ssize_t written = write(worker->tasks->wake_fd, "", 1);
+}
+
+Tasks *tasks_new(const char *target, int wake_fd)
+{
+    Tasks *tasks = g_new0(Tasks, 1);
+    tasks->target = g_strdup(target);
+    tasks->wake_fd = wake_fd;
+    tasks->pending = g_ptr_array_new();
+    tasks->ended = g_async_queue_new();
+    for (size_t i = 0; i < TASK_QUEUE_COUNT; i++) {
+        Worker *worker = &tasks->workers[i];
+        worker->tasks = tasks;
+        g_mutex_init(&worker->mutex);
+        worker->thread = g_thread_pool_new(work_on, worker, 1, true, NULL);
+    }
+    return tasks;
+}
+
+static Task *pending_task(const Tasks *tasks, guint index)
+{
+    return g_ptr_array_index(tasks->pending, index);
+}
+
+/* An interrupt between two statements is lost, so this is repeated until the task ends. */
+static void interrupt_cancelled(Tasks *tasks)
+{
+    for (size_t i = 0; i < TASK_QUEUE_COUNT; i++) {
+        Worker *worker = &tasks->workers[i];
+        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->mutex);
+        if (worker->running && worker->running->cancelled && worker->warehouse) {
+            db_interrupt(worker->warehouse->db);
+        }
+    }
+}
+
+static void task_free(Task *task)
+{
+    if (task->class->free) {
+        task->class->free(task->data);
+    }
+    g_free(task->report);
+    g_clear_error(&task->error);
+    g_free(task);
+}
+
+void tasks_free(Tasks *tasks)
+{
+    for (guint i = 0; i < tasks->pending->len; i++) {
+        pending_task(tasks, i)->cancelled = true;
+    }
+    cancel_request();
+    for (guint left = tasks->pending->len; left > 0;) {
+        interrupt_cancelled(tasks);
+        Task *task = g_async_queue_timeout_pop(tasks->ended, 20 * G_TIME_SPAN_MILLISECOND);
+        if (task) {
+            task_free(task);
+            left--;
+        }
+    }
+    cancel_reset();
+    for (size_t i = 0; i < TASK_QUEUE_COUNT; i++) {
+        Worker *worker = &tasks->workers[i];
+        g_thread_pool_free(worker->thread, false, true);
+        g_clear_pointer(&worker->warehouse, warehouse_close);
+        g_mutex_clear(&worker->mutex);
+    }
+    g_async_queue_unref(tasks->ended);
+    g_ptr_array_unref(tasks->pending);
+    g_free(tasks->target);
+    g_free(tasks);
+}
+
+void task_start(View *view, const TaskClass *class, void *data)
+{
+    Tasks *tasks = view->app->tasks;
+    Task *task = g_new0(Task, 1);
+    task->class = class;
+    task->data = data;
+    task->view = view;
+    task->started = g_get_monotonic_time();
+    task->fraction = -1;
+    g_ptr_array_add(tasks->pending, task);
+    g_thread_pool_push(tasks->workers[class->queue].thread, task, NULL);
+}
+
+static void drop(Tasks *tasks, const View *view, const TaskClass *class)
+{
+    for (guint i = 0; i < tasks->pending->len; i++) {
+        Task *task = pending_task(tasks, i);
+        if (task->view == view && (!class || task->class == class)) {
+            task->view = NULL;
+            task->cancelled = task->class->queue != TASK_WRITE;
+        }
+    }
+    interrupt_cancelled(tasks);
+}
+
+void task_drop(View *view, const TaskClass *class)
+{
+    drop(view->app->tasks, view, class);
+}
+
+void tasks_forget(Tasks *tasks, const View *view)
+{
+    drop(tasks, view, NULL);
+}
+
+bool task_is_pending(const View *view, const TaskClass *class)
+{
+    const Tasks *tasks = view->app->tasks;
+    for (guint i = 0; i < tasks->pending->len; i++) {
+        if (pending_task(tasks, i)->view == view && pending_task(tasks, i)->class == class) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool task_progress(Task *task, double fraction, GError **error)
+{
+    task->fraction = fraction;
+    return !task->cancelled || FAIL_AS(error, ERROR_CANCELLED, "cancelled");
+}
+
+void task_report(Task *task, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_free(task->report);
+    task->report = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+}
+
+static Outcome conclude(const Task *task)
+{
+    if (task->view && task->class->done) {
+        return task->class->done(task->view, task->data, task->error);
+    }
+    if (!task->view && task->class->queue != TASK_WRITE) {
+        return OUTCOME_NONE;
+    }
+    if (task->error) {
+        return outcome_error(task->error);
+    }
+    return task->report ? outcome_say(ROLE_GOOD, "%s", task->report) : OUTCOME_NONE;
+}
+
+bool tasks_collect(Tasks *tasks, View **view, Outcome *outcome)
+{
+    interrupt_cancelled(tasks);
+    Task *task = g_async_queue_try_pop(tasks->ended);
+    if (!task) {
+        return false;
+    }
+    g_ptr_array_remove(tasks->pending, task);
+    *view = task->view;
+    *outcome = conclude(task);
+    outcome->refresh |= task->class->queue == TASK_WRITE;
+    task_free(task);
+    return true;
+}
+
+static bool is_labelled_read(const Task *task, const View *view)
+{
+    return task->view == view && task->class->label && task->class->queue != TASK_WRITE &&
+           !task->cancelled;
+}
+
+static bool is_noticed(const Task *task)
+{
+    return g_get_monotonic_time() - task->started >= NOTICED_AFTER;
+}
+
+bool tasks_cancel(Tasks *tasks, const View *view)
+{
+    bool any = false;
+    for (guint i = 0; i < tasks->pending->len; i++) {
+        Task *task = pending_task(tasks, i);
+        /* Esc is meant for what the operator can see, not for a refresh that has just begun. */
+        if (is_labelled_read(task, view) && is_noticed(task)) {
+            task->cancelled = any = true;
+        }
+    }
+    interrupt_cancelled(tasks);
+    return any;
+}
+
+size_t tasks_pending(const Tasks *tasks, TaskQueue queue)
+{
+    size_t count = 0;
+    for (guint i = 0; i < tasks->pending->len; i++) {
+        count += pending_task(tasks, i)->class->queue == queue;
+    }
+    return count;
+}
+
+bool tasks_activity(Tasks *tasks, const View *view, TaskActivity *activity)
+{
+    *activity = (TaskActivity){0};
+    for (guint i = 0; i < tasks->pending->len; i++) {
+        const Task *task = pending_task(tasks, i);
+        bool writes = task->class->queue == TASK_WRITE;
+        if (is_noticed(task) && (writes ? !activity->label : is_labelled_read(task, view))) {
+            *activity =
+                (TaskActivity){task->class->label, task->fraction, writes, task->waits_for_lock};
+        }
+    }
+    return activity->label != NULL;
+}

@@ -1,0 +1,119 @@
+#include "tui/console/watcher.h"
+
+#include "tui/console/app.h"
+
+enum {
+    LOOK_EVERY = 500 * G_TIME_SPAN_MILLISECOND,
+    LOOK_EVERY_WHEN_LIVE = 200 * G_TIME_SPAN_MILLISECOND,
+    /* Some changes leave the stamp as it is: a discard, a job falling due. */
+    REFRESH_EVERY = 10 * G_TIME_SPAN_SECOND,
+};
+
+typedef struct {
+    View view;
+    gint64 next_look, next_refresh;
+    bool was_abandoned, has_failed;
+} Watcher;
+
+typedef struct {
+    char *known_stamp; /* NULL: count it as changed */
+    Pulse *pulse;
+    bool changed;
+    int64_t open_rejects;
+} Look;
+
+static bool look_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *data, GError **error)
+{
+    Look *look = data;
+    look->pulse = pulse_read(warehouse, error);
+    if (!look->pulse) {
+        return false;
+    }
+    look->changed = g_strcmp0(look->known_stamp, look->pulse->stamp) != 0;
+    return !look->changed || pulse_all_open_rejects(warehouse, &look->open_rejects, error);
+}
+
+/* Opening a warehouse for writing marks the runs whose process has died. */
+static bool reopen_work(G_GNUC_UNUSED Task *task, G_GNUC_UNUSED Warehouse *none, void *target,
+                        GError **error)
+{
+    g_autoptr(Warehouse) warehouse = warehouse_open(target, DB_WRITE, error);
+    return warehouse != NULL;
+}
+
+static const TaskClass reopen_task = {
+    .queue = TASK_WATCH, .without_warehouse = true, .work = reopen_work, .free = g_free};
+
+static Outcome look_done(View *view, void *data, const GError *error)
+{
+    Watcher *watcher = (Watcher *)view;
+    Look *look = data;
+    App *app = view->app;
+    bool had_failed = watcher->has_failed;
+    watcher->has_failed = error != NULL;
+    if (error) {
+        bool is_first_run = !app->pulse && error_is(error, ERROR_MISSING);
+        return had_failed || is_first_run ? OUTCOME_NONE : outcome_error(error);
+    }
+    bool was_live = app->pulse && app->pulse->live->len;
+    pulse_free(app->pulse);
+    app->pulse = g_steal_pointer(&look->pulse);
+    if (look->changed) {
+        app->open_rejects = look->open_rejects;
+    }
+    if (app->pulse->abandoned && !watcher->was_abandoned && !app->read_only) {
+        task_start(view, &reopen_task, g_strdup(app->target));
+    }
+    watcher->was_abandoned = app->pulse->abandoned;
+    if (look->changed || was_live || app->pulse->live->len) {
+        app_refresh_views(app);
+    }
+    return OUTCOME_NONE;
+}
+
+static void look_free(void *data)
+{
+    Look *look = data;
+    g_free(look->known_stamp);
+    pulse_free(look->pulse);
+    g_free(look);
+}
+
+static const TaskClass look_task = {
+    .queue = TASK_WATCH, .work = look_work, .done = look_done, .free = look_free};
+
+View *watcher_new(App *app)
+{
+    static const ViewClass class = {0};
+    View *view = view_new(&class, sizeof(Watcher), NULL);
+    view->app = app;
+    return view;
+}
+
+int watcher_step(View *view)
+{
+    Watcher *watcher = (Watcher *)view;
+    const App *app = view->app;
+    gint64 now = g_get_monotonic_time();
+    if (task_is_pending(view, &look_task)) {
+        return LOOK_EVERY / G_TIME_SPAN_MILLISECOND;
+    }
+    if (now >= watcher->next_look) {
+        Look *look = g_new0(Look, 1);
+        if (app->pulse && now < watcher->next_refresh) {
+            look->known_stamp = g_strdup(app->pulse->stamp);
+        } else {
+            watcher->next_refresh = now + REFRESH_EVERY;
+        }
+        task_start(view, &look_task, look);
+        bool is_live = app->launches->len || (app->pulse && app->pulse->live->len);
+        watcher->next_look = now + (is_live ? LOOK_EVERY_WHEN_LIVE : LOOK_EVERY);
+    }
+    return (int)((watcher->next_look - now) / G_TIME_SPAN_MILLISECOND) + 1;
+}
+
+void watcher_hurry(View *view)
+{
+    Watcher *watcher = (Watcher *)view;
+    watcher->next_look = watcher->next_refresh = 0;
+}
