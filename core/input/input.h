@@ -14,6 +14,8 @@ typedef struct {
     /* A typed value of a database, a sheet or JSON, spelled as value_append does. The settings for
      * marks, date order and format don't apply to it. */
     bool native;
+    /* It held a NUL or wasn't UTF-8, and has U+FFFD in those places. A tape finds this out. */
+    bool damaged;
 } Field;
 
 /* Where a row lies in its input. */
@@ -62,7 +64,7 @@ InputCursor *input_cursor_new(Input *input);
 void input_cursor_free(InputCursor *cursor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(InputCursor, input_cursor_free)
 
-/* False at the end, and on an error. Blank rows are skipped. */
+/* False at the end, and on an error. A file's blank rows are skipped. */
 bool input_cursor_next(InputCursor *cursor, RawRow *row, GError **error);
 /* Reads one row's fields again, on a cursor that isn't used for input_cursor_next. */
 bool input_cursor_recall(InputCursor *cursor, RowPlace place, RawRow *row, GError **error);

@@ -19,7 +19,9 @@ Field field_trim_unicode(Field field)
     while (start < end && is_white_space(g_utf8_get_char(g_utf8_prev_char(end)))) {
         end = g_utf8_prev_char(end);
     }
-    return (Field){.text = start, .length = (uint32_t)(end - start), .native = field.native};
+    field.text = start;
+    field.length = (uint32_t)(end - start);
+    return field;
 }
 
 /* Common characters of which any sequence is already composed. */
@@ -112,14 +114,57 @@ size_t text_valid_length(const char *bytes, size_t length)
         while (length - done >= 32 && is_plain_stretch(bytes + done)) {
             done += 32;
         }
-        const char *end;
-        g_utf8_validate_len(bytes + done, MIN(length - done, 36), &end);
-        if (end == bytes + done) {
-            break;
+        while (done < length && (signed char)bytes[done] > 0) {
+            done++;
         }
-        done = (size_t)(end - bytes);
+        const char *end;
+        if (done < length) {
+            g_utf8_validate_len(bytes + done, MIN(length - done, 16), &end);
+            if (end == bytes + done) {
+                break;
+            }
+            done = (size_t)(end - bytes);
+        }
     }
     return done;
+}
+
+bool text_check_utf8(const char *bytes, size_t length, const char *label, int64_t line,
+                     GError **error)
+{
+    size_t valid = text_valid_length(bytes, length);
+    return valid == length ||
+           FAIL(error,
+                "%s, line %" G_GINT64_FORMAT ": byte 0x%02X is not UTF-8 text; save the file as "
+                "UTF-8, or name its encoding under input, such as `encoding: %s`",
+                label, line + text_count_lines(bytes, valid), (uint8_t)bytes[valid],
+                memchr(bytes, 0, length) ? "utf-16" : "windows-1252");
+}
+
+int64_t text_count_lines(const char *bytes, size_t length)
+{
+    enum { LANES = 16, MOST_IN_A_LANE = 255 };
+    int64_t lines = 0;
+    size_t at = 0;
+    /* Loops of a fixed length, which compilers turn into vector instructions. */
+    while (length - at > LANES) {
+        uint8_t counts[LANES] = {0};
+        for (int round = 0; round < MOST_IN_A_LANE && length - at > LANES; round++, at += LANES) {
+            const char *part = bytes + at;
+            for (size_t i = 0; i < LANES; i++) {
+                counts[i] +=
+                    (uint8_t)((part[i] == '\n') | ((part[i] == '\r') & (part[i + 1] != '\n')));
+            }
+        }
+        for (size_t i = 0; i < LANES; i++) {
+            lines += counts[i];
+        }
+    }
+    for (; at < length; at++) {
+        lines +=
+            bytes[at] == '\n' || (bytes[at] == '\r' && (at + 1 == length || bytes[at + 1] != '\n'));
+    }
+    return lines;
 }
 
 void text_append_excerpt(GString *out, Field field)

@@ -1,4 +1,4 @@
-/* Trimming and composing the text of fields. */
+/* Checking, trimming and composing the text of fields. */
 #pragma once
 
 #include "core/input/input.h"
@@ -46,6 +46,12 @@ Field field_compose(Field field, Arena *arena);
 
 /* The length of the longest start of `bytes` that is UTF-8 without NUL. */
 size_t text_valid_length(const char *bytes, size_t length);
+
+/* Fails unless all of it is, and names the line; `line` is that of the first byte. */
+bool text_check_utf8(const char *bytes, size_t length, const char *label, int64_t line,
+                     GError **error);
+/* How many lines end in these bytes, at LF, CRLF or CR. */
+int64_t text_count_lines(const char *bytes, size_t length);
 
 /* Appends the text in quotes for a message, shortened if it is long. */
 void text_append_excerpt(GString *out, Field field);
