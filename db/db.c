@@ -198,6 +198,12 @@ bool db_create_table(Db *db, const DbTable *table, bool has_id, GError **error)
     return db_run(db, sql->str, DB_NO_ARGS, error);
 }
 
+bool db_retype_column(Db *db, const char *table, const DbColumn *column, Type from, GError **error)
+{
+    TAKE_TURN(db);
+    return db->driver->retype(db, table, column, from, error);
+}
+
 static GStrv select_names(Db *db, const char *sql, DbArgs args, GError **error)
 {
     g_autoptr(Batch) rows = db_select(db, "s", sql, args, error);

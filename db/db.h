@@ -112,6 +112,8 @@ bool db_preserve(Db *db, const DbTable *table, const Batch *ids, const char *cop
 char *db_type_name(const Db *db, Type type);
 /* With `has_id`, the first column is an integer primary key that the caller numbers. */
 bool db_create_table(Db *db, const DbTable *table, bool has_id, GError **error);
+/* Widens a column from the type `from`. A date becomes the timestamp that is spelled alike. */
+bool db_retype_column(Db *db, const char *table, const DbColumn *column, Type from, GError **error);
 /* The names of the tables and views, sorted. */
 GStrv db_tables(Db *db, GError **error);
 /* The columns of a table's primary key; empty if it has none. */

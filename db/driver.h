@@ -28,6 +28,7 @@ typedef struct {
                      const char *stamp, int64_t stamp_value, GError **error);
 
     char *(*type_name)(Type type);
+    bool (*retype)(Db *db, const char *table, const DbColumn *column, Type from, GError **error);
     /* Makes an empty database ready to become a warehouse. */
     bool (*initialize)(Db *db, GError **error);
     bool (*scrub)(Db *db, GError **error);

@@ -130,6 +130,7 @@ static const DbDriver driver = {
     .remove = sqlite_remove,
     .preserve = sqlite_preserve,
     .type_name = sqlite_type_name,
+    .retype = sqlite_retype,
     .initialize = initialize,
     .scrub = sqlite_scrub,
     .backup = sqlite_backup,

@@ -87,6 +87,10 @@ bool sqlite_remove(Db *db, const DbTable *table, const Batch *ids, GError **erro
 bool sqlite_preserve(Db *db, const DbTable *table, const Batch *ids, const char *copy,
                      const char *stamp, int64_t stamp_value, GError **error);
 
+/* alter.c */
+
+bool sqlite_retype(Db *db, const char *table, const DbColumn *column, Type from, GError **error);
+
 /* lock.c */
 
 bool sqlite_try_lock(Db *db, const DbLock *locks, size_t count, GError **error);

@@ -1,0 +1,220 @@
+#include "core/store/schema.h"
+
+#include "db/sql.h"
+
+static char *view_name(const Entity *entity, const char *suffix)
+{
+    return g_strconcat(entity->name, suffix, NULL);
+}
+
+bool schema_check_names(const Entity *entity, GHashTable *tables, GError **error)
+{
+    static const char *const suffixes[] = {"", "_current", "_members"};
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+        g_autofree char *name = view_name(entity, suffixes[i]);
+        if (g_hash_table_contains(tables, name)) {
+            return FAIL(error,
+                        "the database already has a table or view %s that isn't Starkeep's: "
+                        "rename that, or give the entity another name",
+                        name);
+        }
+    }
+    return true;
+}
+
+bool schema_is_loaded(Db *db, const Layout *layout, bool *loaded, GError **error)
+{
+    int64_t found = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && !found && i < STORE_COUNT && layout->stores[i].table.name; i++) {
+        const Store *store = &layout->stores[i];
+        g_autofree char *rows = sql_format("SELECT 1 FROM %N WHERE %N > 0 LIMIT 1",
+                                           store->table.name, store->table.columns[0].name);
+        g_autofree char *images = sql_format("SELECT 1 FROM %N LIMIT 1", store->undo);
+        ok = db_integer(db, rows, DB_NO_ARGS, &found, error) &&
+             (found || db_integer(db, images, DB_NO_ARGS, &found, error));
+    }
+    *loaded = found;
+    return ok;
+}
+
+static bool create_store(Db *db, const Store *store, GError **error)
+{
+    g_autofree DbColumn *columns = g_new(DbColumn, store->table.width + 1);
+    columns[0] = (DbColumn){LAYOUT_UNDO_RUN, TYPE_OF(VALUE_INTEGER)};
+    memcpy(columns + 1, store->table.columns, store->table.width * sizeof *columns);
+    DbTable undo = {store->undo, columns, store->table.width + 1};
+    g_autofree char *index = g_strconcat(store->undo, "_by_run", NULL);
+    return db_create_table(db, &store->table, true, error) &&
+           db_create_table(db, &undo, false, error) &&
+           sql_run(db, error, "CREATE INDEX %N ON %N (%N)", index, store->undo, LAYOUT_UNDO_RUN);
+}
+
+static bool create_key_indexes(Db *db, const Layout *layout, GError **error)
+{
+    const Entity *entity = layout->entity;
+    int64_t id = layout->entity_id;
+    g_autoptr(GString) key = g_string_new(NULL);
+    sql_append_columns(key, &layout->key, NULL);
+    g_autofree char *start = entity->system[SYSTEM_VALID_FROM]
+                                 ? sql_format(", %N", entity->system[SYSTEM_VALID_FROM])
+                                 : g_strdup("");
+    if (!sql_run(db, error, "CREATE UNIQUE INDEX sk_%d_by_key ON %N (%s, %N%s)", id, entity->name,
+                 key->str, entity->system[SYSTEM_SOURCE_ID], start)) {
+        return false;
+    }
+    const DbTable *pins = &layout->stores[STORE_PINS].table;
+    const DbTable *rejects = &layout->stores[STORE_REJECTS].table;
+    return !pins->name ||
+           (sql_run(db, error, "CREATE INDEX sk_%d_pins_by_key ON %N (%s, %N)", id, pins->name,
+                    key->str, pins->columns[PIN_SOURCE].name) &&
+            sql_run(db, error, "CREATE INDEX sk_%d_rejects_by_key ON %N (%s, %N)", id,
+                    rejects->name, key->str, rejects->columns[REJECT_SOURCE].name) &&
+            sql_run(db, error, "CREATE INDEX sk_%d_rejects_open ON %N (%N) WHERE %N = %d", id,
+                    rejects->name, rejects->columns[REJECT_ID].name,
+                    rejects->columns[REJECT_STATUS].name, (int64_t)REJECT_OPEN));
+}
+
+bool schema_create_lookup_indexes(Db *db, const Layout *layout, GError **error)
+{
+    const Entity *fact = layout->entity;
+    bool ok = true;
+    for (size_t i = 0; ok && i < fact->lookup_count; i++) {
+        const Lookup *lookup = &fact->lookups[i];
+        g_autoptr(GString) by = g_string_new(NULL);
+        for (size_t j = 0; j < lookup->by_count; j++) {
+            sql_append(by, "%s%N", j ? ", " : "", fact->columns[lookup->by[j]].name);
+        }
+        ok = sql_run(db, error, "CREATE INDEX sk_%d_waiting_%d ON %N (%s) WHERE %N = %d",
+                     layout->entity_id, (int64_t)i, fact->name, by->str, lookup->name,
+                     (int64_t)KEY_NOT_ARRIVED);
+    }
+    return ok;
+}
+
+bool schema_drop_lookup_indexes(Db *db, const Layout *layout, GError **error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < layout->entity->lookup_count; i++) {
+        ok = sql_run(db, error, "DROP INDEX IF EXISTS sk_%d_waiting_%d", layout->entity_id,
+                     (int64_t)i);
+    }
+    return ok;
+}
+
+const char *schema_default_text(int64_t key)
+{
+    return key == KEY_NO_VALUE ? "***" : "N/A";
+}
+
+static bool insert_default_rows(Db *db, const Layout *layout, GError **error)
+{
+    static const int64_t keys[] = {KEY_NOT_ARRIVED, KEY_NO_VALUE};
+    const DbTable *table = &layout->stores[STORE_VERSIONS].table;
+    g_autoptr(Batch) rows = batch_new(table->width);
+    g_autofree Value *row = g_new(Value, table->width);
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        const Value system[SYSTEM_COUNT] = {
+            [SYSTEM_SURROGATE] = value_integer(keys[i]),
+            [SYSTEM_DURABLE_KEY] = value_integer(keys[i]),
+            [SYSTEM_SOURCE_ID] = value_integer(keys[i]),
+            [SYSTEM_VALID_FROM] = value_timestamp(instant_of_date((CivilDate){1900, 1, 1})),
+            [SYSTEM_VALID_TO] = value_timestamp(layout->model->high_date),
+            [SYSTEM_IS_CURRENT] = value_text("Y"),
+            [SYSTEM_RUN_NO] = value_integer(0),
+            [SYSTEM_UPDATED_AT] = value_timestamp(instant_now()),
+        };
+        for (size_t j = 0; j < table->width; j++) {
+            bool is_text = table->columns[j].type.kind == VALUE_TEXT;
+            row[j] = value_text(is_text ? schema_default_text(keys[i]) : NULL);
+        }
+        for (size_t j = 0; j < SYSTEM_COUNT; j++) {
+            if (layout->entity->system[j]) {
+                row[layout->system[j]] = system[j];
+            }
+        }
+        batch_add(rows, row);
+    }
+    return db_insert(db, table, rows, error);
+}
+
+static bool create_current_view(Db *db, const Layout *layout, GError **error)
+{
+    const Entity *entity = layout->entity;
+    g_autofree char *name = view_name(entity, "_current");
+    g_autoptr(GString) sql = g_string_new(NULL);
+    sql_append(sql, "CREATE VIEW %N AS SELECT ", name);
+    sql_append_columns(sql, &layout->stores[STORE_VERSIONS].table, NULL);
+    /* Unlike `> 0`, this doesn't tempt SQLite to scan by the id instead of using an index. */
+    sql_append(sql, " FROM %N WHERE %N NOT IN (%d, %d)", entity->name,
+               entity->system[SYSTEM_SURROGATE], (int64_t)KEY_NO_VALUE, (int64_t)KEY_NOT_ARRIVED);
+    if (entity->system[SYSTEM_IS_CURRENT]) {
+        sql_append(sql, " AND %N = 'Y'", entity->system[SYSTEM_IS_CURRENT]);
+    }
+    return db_run(db, sql->str, DB_NO_ARGS, error);
+}
+
+/* Each member's latest version, also where that is closed. */
+static bool create_members_view(Db *db, const Layout *layout, GError **error)
+{
+    const Entity *entity = layout->entity;
+    char *const *system = entity->system;
+    g_autofree char *name = view_name(entity, "_members");
+    g_autoptr(GString) sql = g_string_new(NULL);
+    sql_append(sql, "CREATE VIEW %N AS SELECT ", name);
+    sql_append_columns(sql, &layout->key, NULL);
+    sql_append(sql, ", %N, %N", system[SYSTEM_SOURCE_ID], system[SYSTEM_DURABLE_KEY]);
+    g_autoptr(GString) shown = g_string_new(NULL);
+    for (size_t i = 0; i < entity->column_count; i++) {
+        if (entity->columns[i].reference && !entity->columns[i].is_key) {
+            sql_append(shown, ", %N", entity->columns[i].name);
+        }
+    }
+    sql_append(sql, "%s FROM (SELECT ", shown->str);
+    sql_append_columns(sql, &layout->key, NULL);
+    sql_append(sql, ", %N, %N%s, row_number() OVER (PARTITION BY ", system[SYSTEM_SOURCE_ID],
+               system[SYSTEM_DURABLE_KEY], shown->str);
+    sql_append_columns(sql, &layout->key, NULL);
+    sql_append(sql, ", %N ORDER BY %N DESC) AS \"#age\" FROM %N WHERE %N NOT IN (%d, %d)) v",
+               system[SYSTEM_SOURCE_ID], system[SYSTEM_VALID_FROM], entity->name,
+               system[SYSTEM_SURROGATE], (int64_t)KEY_NO_VALUE, (int64_t)KEY_NOT_ARRIVED);
+    g_string_append(sql, " WHERE \"#age\" = 1");
+    return db_run(db, sql->str, DB_NO_ARGS, error);
+}
+
+bool schema_create_views(Db *db, const Layout *layout, GError **error)
+{
+    return create_current_view(db, layout, error) &&
+           (layout->entity->kind != ENTITY_DIMENSION || create_members_view(db, layout, error));
+}
+
+bool schema_drop_views(Db *db, const Layout *layout, GError **error)
+{
+    g_autofree char *current = view_name(layout->entity, "_current");
+    g_autofree char *members = view_name(layout->entity, "_members");
+    return sql_run(db, error, "DROP VIEW IF EXISTS %N", current) &&
+           (layout->entity->kind != ENTITY_DIMENSION ||
+            sql_run(db, error, "DROP VIEW IF EXISTS %N", members));
+}
+
+bool schema_create(Db *db, const Layout *layout, GError **error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < STORE_COUNT && layout->stores[i].table.name; i++) {
+        ok = create_store(db, &layout->stores[i], error);
+    }
+    return ok && create_key_indexes(db, layout, error) &&
+           schema_create_lookup_indexes(db, layout, error) &&
+           (layout->entity->kind == ENTITY_FACT || insert_default_rows(db, layout, error)) &&
+           schema_create_views(db, layout, error);
+}
+
+bool schema_drop(Db *db, const Layout *layout, GError **error)
+{
+    bool ok = schema_drop_views(db, layout, error);
+    for (size_t i = 0; ok && i < STORE_COUNT && layout->stores[i].table.name; i++) {
+        ok = sql_run(db, error, "DROP TABLE IF EXISTS %N", layout->stores[i].table.name) &&
+             sql_run(db, error, "DROP TABLE IF EXISTS %N", layout->stores[i].undo);
+    }
+    return ok;
+}

@@ -1,0 +1,26 @@
+/* An entity's tables, indexes and views. Callers hold the model's lock and the transaction. */
+#pragma once
+
+#include "core/store/entity_change.h"
+#include "core/store/layout.h"
+
+/* Refuses an entity whose table or view would have the name of one in `tables`. */
+bool schema_check_names(const Entity *entity, GHashTable *tables, GError **error);
+/* Whether it holds anything but rows 0 and -99: versions, pins, rejects or before-images. */
+bool schema_is_loaded(Db *db, const Layout *layout, bool *loaded, GError **error);
+
+/* For an entity that has its row in sk_entities. */
+bool schema_create(Db *db, const Layout *layout, GError **error);
+bool schema_drop(Db *db, const Layout *layout, GError **error);
+/* Carries the rows over from one layout to the other. Derived columns are left NULL. */
+bool schema_alter(Db *db, const Layout *old, const Layout *new, const EntityChange *change,
+                  GError **error);
+
+/* The parts that schema_alter shares with the above. */
+
+bool schema_create_views(Db *db, const Layout *layout, GError **error);
+bool schema_drop_views(Db *db, const Layout *layout, GError **error);
+bool schema_create_lookup_indexes(Db *db, const Layout *layout, GError **error);
+bool schema_drop_lookup_indexes(Db *db, const Layout *layout, GError **error);
+/* What a text column holds in row 0 or -99. */
+const char *schema_default_text(int64_t key);
