@@ -1,5 +1,6 @@
 #include "core/input/header.h"
 #include "core/input/origin.h"
+#include "core/model/names.h"
 #include "core/zone.h"
 #include "db/expr.h"
 
@@ -16,7 +17,7 @@ typedef struct {
 static const Doc *mapped_field(const Column *column, const Doc *map)
 {
     for (size_t i = 0; i < doc_count(map); i++) {
-        g_autofree char *name = g_utf8_strdown(doc_item(map, i)->key, -1);
+        g_autofree char *name = name_fold(doc_item(map, i)->key);
         if (strcmp(name, column->name) == 0) {
             return doc_item(map, i);
         }

@@ -96,32 +96,6 @@ static bool reject_value(Converter *converter, const Origin *origin, Field field
                   type ? type : "", excerpt->str, fault);
 }
 
-static bool is_listed(GStrv words, Field field)
-{
-    for (; *words; words++) {
-        if (strlen(*words) == field.length && memcmp(*words, field.text, field.length) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Trimmed, and empty if it stands for NULL. */
-static inline Field clean_field(const Converter *converter, Field field, bool keeps_spaces)
-{
-    field = keeps_spaces ? field : field_trim(field);
-    if (converter->nulls && field.length > 0 && is_listed(converter->nulls, field)) {
-        field.length = 0;
-    }
-    return field;
-}
-
-static inline Field row_field(const Converter *converter, int index)
-{
-    const RawRow *row = converter->row;
-    return (size_t)index < row->count ? row->fields[index] : field_of("", 0);
-}
-
 static const char DAMAGED[] = "has a NUL, or bytes that aren't UTF-8; correct it at its source";
 
 static const Formula *formula_of(const Converter *converter, const Origin *origin)
@@ -133,7 +107,8 @@ static bool set_operands(Converter *converter, const Origin *origin)
 {
     const Formula *formula = formula_of(converter, origin);
     for (size_t i = 0; i < formula->count; i++) {
-        Field field = clean_field(converter, row_field(converter, formula->fields[i]), false);
+        Field field = field_trim(row_field(converter->row, (size_t)formula->fields[i]));
+        field = field_without_null(field, converter->nulls);
         if (field.damaged) {
             return reject(converter, formula->fields[i], "%s %s", formula->names[i], DAMAGED);
         }
@@ -155,7 +130,7 @@ static bool is_native_operand(const Converter *converter, const Formula *formula
 {
     text.kind = VALUE_TEXT;
     for (size_t i = 0; i < formula->count; i++) {
-        if (row_field(converter, formula->fields[i]).native &&
+        if (row_field(converter->row, (size_t)formula->fields[i]).native &&
             value_equal(&converter->operands[i], &text)) {
             return true;
         }
@@ -207,7 +182,9 @@ static inline bool take_field(Converter *converter, const Origin *origin, Field 
     if (origin->kind == ORIGIN_SQL) {
         return compute_field(converter, origin, field);
     }
-    *field = clean_field(converter, row_field(converter, origin->field), origin->keeps_spaces);
+    *field = row_field(converter->row, (size_t)origin->field);
+    *field =
+        field_without_null(origin->keeps_spaces ? *field : field_trim(*field), converter->nulls);
     return !field->damaged || reject_value(converter, origin, *field, DAMAGED);
 }
 

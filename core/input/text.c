@@ -1,5 +1,7 @@
 #include "core/input/text.h"
 
+#include "core/model/names.h"
+
 enum { EXCERPT_CHARACTERS = 60 };
 /* GLib composes in quadratic time, so long text goes to it in pieces. */
 enum { SHORTEST_PIECE = 256, LONGEST_PIECE = 1024 };
@@ -179,34 +181,28 @@ void text_append_excerpt(GString *out, Field field)
     g_string_append(out, cut < end ? "…\"" : "\"");
 }
 
-static bool is_word_character(gunichar character)
+static bool is_accent(gunichar character)
 {
     bool is_variation_selector = character >= 0xFE00 && character <= 0xFE0F;
-    return g_unichar_isalnum(character) || (g_unichar_ismark(character) && !is_variation_selector);
+    return g_unichar_ismark(character) && !is_variation_selector;
 }
 
 char *field_name_normal(const char *name)
 {
-    enum { CAPITAL_SIGMA = 0x3A3, FINAL_SIGMA = 0x3C2 };
-    g_auto(Arena) arena = {0};
     g_autofree char *valid = g_utf8_make_valid(name, -1);
-    const char *composed = field_compose(field_of(valid, strlen(valid)), &arena).text;
+    g_autofree char *folded = name_fold(valid);
     GString *normal = g_string_new(NULL);
     bool in_word = false;
-    for (const char *at = composed; *at; at = g_utf8_next_char(at)) {
+    for (const char *at = folded; *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
         bool was_in_word = in_word;
-        in_word = is_word_character(character);
-        if (!in_word) {
-            continue;
-        }
-        if (!was_in_word && normal->len > 0) {
+        in_word = g_unichar_isalnum(character) || (was_in_word && is_accent(character));
+        if (in_word && !was_in_word && normal->len > 0) {
             g_string_append_c(normal, '_');
         }
-        /* Not g_utf8_strdown: its result depends on the locale. */
-        bool final = character == CAPITAL_SIGMA && was_in_word &&
-                     !g_unichar_isalpha(g_utf8_get_char(g_utf8_next_char(at)));
-        g_string_append_unichar(normal, final ? FINAL_SIGMA : g_unichar_tolower(character));
+        if (in_word) {
+            g_string_append_unichar(normal, character);
+        }
     }
     return g_string_free(normal, FALSE);
 }

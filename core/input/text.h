@@ -41,6 +41,23 @@ static inline bool field_is_blank(Field field)
     return field_trim(field).length == 0;
 }
 
+/* Empty if it is one of `nulls`, which may be NULL. */
+static inline Field field_without_null(Field field, GStrv nulls)
+{
+    for (; nulls && *nulls && field.length > 0; nulls++) {
+        if (strlen(*nulls) == field.length && memcmp(*nulls, field.text, field.length) == 0) {
+            field.length = 0;
+        }
+    }
+    return field;
+}
+
+/* Empty beyond the row's end. */
+static inline Field row_field(const RawRow *row, size_t index)
+{
+    return index < row->count ? row->fields[index] : field_of("", 0);
+}
+
 /* In NFC: the same bytes, or a copy in `arena`. */
 Field field_compose(Field field, Arena *arena);
 
