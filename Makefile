@@ -7,7 +7,7 @@ VERSION  := 0.1.0
 BUILD    ?= build
 CFLAGS   ?= -O2 -g
 JOBS     ?= $(shell nproc)
-PACKAGES := glib-2.0 sqlite3 ncursesw yaml-0.1 libxxhash zlib
+PACKAGES := glib-2.0 sqlite3 ncursesw yaml-0.1 libxxhash zlib libpq
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
             -Wmissing-prototypes -Wold-style-definition -Wformat=2 -Wundef -Wvla \
@@ -42,7 +42,8 @@ demo:
 test:
 	@scripts/install-packages build test
 	@$(MAKE) --no-print-directory -j$(JOBS) all $(TESTS)
-	@STARKEEP_PROGRAM=$(abspath $(BUILD)/starkeep) scripts/run-tests $(TESTS)
+	@STARKEEP_PROGRAM=$(abspath $(BUILD)/starkeep) scripts/with-postgres \
+	    scripts/run-tests $(TESTS)
 
 lint: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(ALL_CODE)))
 	clang-format --dry-run --Werror $(ALL_CODE)

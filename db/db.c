@@ -6,10 +6,21 @@ enum { LOCK_POLL_MICROSECONDS = 20000 };
 
 #define TAKE_TURN(db) G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&(db)->turn)
 
+bool db_is_url(const char *target)
+{
+    return g_str_has_prefix(target, "postgresql://") || g_str_has_prefix(target, "postgres://");
+}
+
 Db *db_open(const char *target, DbMode mode, GError **error)
 {
-    if (g_str_has_prefix(target, "postgresql://") || g_str_has_prefix(target, "postgres://")) {
-        error_set(error, ERROR_FAILED, "this build has no PostgreSQL driver: give a file");
+    if (db_is_url(target)) {
+        return db_open_postgres(target, mode, error);
+    }
+    /* A mistyped address must not be shown, nor become the name of a file. */
+    if (strstr(target, "://") || strcasestr(target, "password=") ||
+        (strcasestr(target, "postgres") == target && strchr(target, ':'))) {
+        error_set(error, ERROR_FAILED,
+                  "a database is a file, or a URL that starts with postgresql://");
         return NULL;
     }
     return sqlite_open(target, mode, error);
@@ -243,7 +254,7 @@ bool db_lock(Db *db, const DbLock *locks, size_t count, bool wait, GError **erro
     TAKE_TURN(db);
     while (cancel_check(error)) {
         GError *refusal = NULL;
-        if (db->driver->try_lock(db, locks, count, &refusal)) {
+        if (db->driver->lock(db, locks, count, wait, &refusal)) {
             return true;
         }
         if (!wait || !error_is(refusal, ERROR_BUSY)) {

@@ -1,7 +1,8 @@
 /* A connection to a warehouse or to a source, whatever its database.
  *
  * SQL given here must run on SQLite and on PostgreSQL. Parameters are `$1`, `$2`, …; names go
- * through db/sql.h. Calls from several threads take turns. */
+ * through db/sql.h. Calls from several threads take turns. After a failure, a transaction that
+ * writes must be rolled back. A lost connection is made again once nothing is held. */
 #pragma once
 
 #include "db/batch.h"
@@ -48,6 +49,9 @@ typedef struct {
 
 /* `target` is a file or a `postgresql://` URL. A missing database gives ERROR_MISSING. */
 Db *db_open(const char *target, DbMode mode, GError **error);
+/* `conninfo` is a URL or any other connection string of libpq, such as `service=erp`. */
+Db *db_open_postgres(const char *conninfo, DbMode mode, GError **error);
+bool db_is_url(const char *target);
 void db_close(Db *db);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_close)
 

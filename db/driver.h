@@ -29,13 +29,13 @@ typedef struct {
 
     char *(*type_name)(Type type);
     bool (*retype)(Db *db, const char *table, const DbColumn *column, Type from, GError **error);
-    /* Makes an empty database ready to become a warehouse. */
+    /* Makes an empty database ready to become a warehouse. May be NULL. */
     bool (*initialize)(Db *db, GError **error);
     bool (*scrub)(Db *db, GError **error);
     bool (*backup)(Db *db, const char *path, GError **error);
 
-    /* Never waits: ERROR_BUSY, holding nothing, if one of them is taken. */
-    bool (*try_lock)(Db *db, const DbLock *locks, size_t count, GError **error);
+    /* ERROR_BUSY, holding nothing, if one of them is taken. It need not wait, even if it may. */
+    bool (*lock)(Db *db, const DbLock *locks, size_t count, bool may_wait, GError **error);
     void (*unlock)(Db *db);
 
     void (*progress_publish)(Db *db, const DbProgress *progress);

@@ -54,7 +54,8 @@ bool migrate_to_newest(Db *db, GError **error)
 {
     int64_t format = 0;
     if (!migrate_read_format(db, &format, error) ||
-        (format == 0 && !db->driver->initialize(db, error)) || !db_begin(db, error)) {
+        (format == 0 && db->driver->initialize && !db->driver->initialize(db, error)) ||
+        !db_begin(db, error)) {
         return false;
     }
     bool ok = true;

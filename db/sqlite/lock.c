@@ -33,9 +33,9 @@ static int open_lock_file(const Sqlite *sqlite, int flags)
     return fd;
 }
 
-bool sqlite_try_lock(Db *db, const DbLock *locks, size_t count, GError **error)
+bool sqlite_lock(Db *db, const DbLock *locks, size_t count, bool may_wait, GError **error)
 {
-    (void)locks, (void)count;
+    (void)locks, (void)count, (void)may_wait;
     Sqlite *sqlite = sqlite_of(db);
     if (!sqlite->path) {
         return true;

@@ -93,7 +93,7 @@ bool sqlite_retype(Db *db, const char *table, const DbColumn *column, Type from,
 
 /* lock.c */
 
-bool sqlite_try_lock(Db *db, const DbLock *locks, size_t count, GError **error);
+bool sqlite_lock(Db *db, const DbLock *locks, size_t count, bool may_wait, GError **error);
 void sqlite_unlock(Db *db);
 void sqlite_progress_publish(Db *db, const DbProgress *progress);
 bool sqlite_progress_read(Db *db, int64_t run_no, DbProgress *progress);

@@ -1,0 +1,135 @@
+/* Opening a PostgreSQL database, and its transactions. */
+#include "db/postgres/postgres.h"
+#include "db/sql.h"
+
+static void interrupt(Db *db)
+{
+    atomic_store(&postgres_of(db)->interrupted, true);
+}
+
+static bool begin(Db *db, bool writes, GError **error)
+{
+    Postgres *postgres = postgres_of(db);
+    if (postgres->transaction) {
+        return FAIL(error, "cannot start a transaction within a transaction");
+    }
+    if (!postgres_exec_fully(
+            postgres,
+            writes ? "BEGIN" : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SAVEPOINT reading",
+            error)) {
+        return false;
+    }
+    postgres->transaction = writes ? TRANSACTION_WRITES : TRANSACTION_READS;
+    return true;
+}
+
+static void forget_transaction(Postgres *postgres)
+{
+    postgres->transaction = TRANSACTION_NONE;
+    g_hash_table_remove_all(postgres->growth);
+}
+
+static bool commit(Db *db, GError **error)
+{
+    Postgres *postgres = postgres_of(db);
+    /* The server would take this COMMIT for a ROLLBACK, and report no error. */
+    if (PQtransactionStatus(postgres->handle) == PQTRANS_INERROR) {
+        return FAIL(error, "cannot commit, because a statement of the transaction has failed");
+    }
+    if (!postgres_analyze_grown(postgres, error) || !postgres_start(postgres, error)) {
+        return false;
+    }
+    if (postgres_exec_fully(postgres, "COMMIT", error)) {
+        forget_transaction(postgres);
+        return true;
+    }
+    if (PQstatus(postgres->handle) != CONNECTION_OK) {
+        g_prefix_error(error, "the change was stored whole or not at all, and `runs` says which: ");
+    }
+    return false;
+}
+
+static void rollback(Db *db)
+{
+    Postgres *postgres = postgres_of(db);
+    if (postgres->transaction) {
+        postgres_exec_fully(postgres, "ROLLBACK", NULL);
+    }
+    forget_transaction(postgres);
+}
+
+static bool retype(Db *db, const char *table, const DbColumn *column, Type from, GError **error)
+{
+    g_autofree char *old_type = postgres_type_name(from);
+    g_autofree char *new_type = postgres_type_name(column->type);
+    g_autofree char *sql =
+        sql_format("ALTER TABLE %N ALTER COLUMN %N TYPE %s", table, column->name, new_type);
+    return strcmp(old_type, new_type) == 0 || postgres_exec(postgres_of(db), sql, error);
+}
+
+static void close_connection(Db *db)
+{
+    Postgres *postgres = postgres_of(db);
+    /* The server would let go only a moment after the next command has asked for the lock. */
+    if (postgres->holds_locks) {
+        rollback(db);
+        postgres_unlock(db);
+    }
+    beacon_free(postgres->beacon);
+    PQfinish(postgres->handle);
+    g_hash_table_unref(postgres->growth);
+    g_free(postgres->cut_name);
+    g_free(postgres->schema);
+    g_free(postgres->conninfo);
+}
+
+static const DbDriver driver = {
+    .close = close_connection,
+    .interrupt = interrupt,
+    .query = postgres_query,
+    .script = postgres_script,
+    .describe = postgres_describe,
+    .begin = begin,
+    .commit = commit,
+    .rollback = rollback,
+    .scan = postgres_scan,
+    .fetch = postgres_fetch,
+    .insert = postgres_insert,
+    .update = postgres_update,
+    .remove = postgres_remove,
+    .preserve = postgres_preserve,
+    .type_name = postgres_type_name,
+    .retype = retype,
+    .scrub = postgres_scrub,
+    .lock = postgres_lock,
+    .unlock = postgres_unlock,
+    .progress_publish = postgres_progress_publish,
+    .progress_read = postgres_progress_read,
+    .cancel_run = postgres_cancel_run,
+    .tables_sql = "SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace "
+                  "WHERE nspname = ANY (current_schemas(false)) AND NOT relispartition "
+                  "AND relkind IN ('r', 'p', 'v', 'm', 'f') GROUP BY 1 ORDER BY 1",
+    .primary_key_sql = "SELECT attname FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid "
+                       "AND attnum = ANY (conkey) WHERE conrelid = to_regclass(quote_ident($1)) "
+                       "AND contype = 'p' ORDER BY array_position(conkey, attnum)",
+    .shares_its_tables = true,
+};
+
+Db *db_open_postgres(const char *conninfo, DbMode mode, GError **error)
+{
+    char *label = postgres_label(conninfo, error);
+    if (!label) {
+        return NULL;
+    }
+    Postgres *postgres = g_new(Postgres, 1);
+    *postgres = (Postgres){
+        .db = {.driver = &driver, .label = label, .spill_folder = g_strdup(g_get_tmp_dir())},
+        .mode = mode,
+        .conninfo = g_strdup(conninfo),
+        .growth = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .beacon = beacon_new(),
+    };
+    g_mutex_init(&postgres->db.turn);
+    g_autoptr(Db) db = &postgres->db;
+    return postgres_connect(postgres, error) ? g_steal_pointer(&db) : NULL;
+}
