@@ -196,6 +196,25 @@ void warehouse_unlock(Warehouse *warehouse)
     }
 }
 
+bool warehouse_begin_snapshot(Warehouse *warehouse, GError **error)
+{
+    if (db_is_cluster(warehouse->db) &&
+        !take_locks(warehouse, &(DbLock){.name = MODEL_LOCK}, 1, error)) {
+        return false;
+    }
+    if (db_begin_read(warehouse->db, error) && warehouse_refresh(warehouse, error)) {
+        return true;
+    }
+    warehouse_end_snapshot(warehouse);
+    return false;
+}
+
+void warehouse_end_snapshot(Warehouse *warehouse)
+{
+    db_rollback(warehouse->db);
+    db_unlock(warehouse->db);
+}
+
 bool warehouse_finish(Warehouse *warehouse, bool ok, GError **error)
 {
     if (db_finish(warehouse->db, ok, error)) {

@@ -31,6 +31,11 @@ bool warehouse_refresh(Warehouse *warehouse, GError **error);
 bool warehouse_lock(Warehouse *warehouse, const char *entity, GError **error);
 void warehouse_unlock(Warehouse *warehouse);
 
+/* Until its end, every query sees one state, in which each run is whole. Loads go on meanwhile,
+ * but not on a cluster, whose nodes share no snapshot. */
+bool warehouse_begin_snapshot(Warehouse *warehouse, GError **error);
+void warehouse_end_snapshot(Warehouse *warehouse);
+
 /* Like db_finish; a rollback also brings the model back. */
 bool warehouse_finish(Warehouse *warehouse, bool ok, GError **error);
 

@@ -11,19 +11,20 @@ bool db_is_url(const char *target)
     return g_str_has_prefix(target, "postgresql://") || g_str_has_prefix(target, "postgres://");
 }
 
+bool db_check_path(const char *path, GError **error)
+{
+    bool is_address = strstr(path, "://") || strcasestr(path, "password=") ||
+                      (strcasestr(path, "postgres") == path && strchr(path, ':'));
+    return !is_address ||
+           FAIL(error, "a database is a file, or a URL that starts with postgresql://");
+}
+
 Db *db_open(const char *target, DbMode mode, GError **error)
 {
     if (db_is_url(target)) {
         return db_open_postgres(target, mode, error);
     }
-    /* A mistyped address must not be shown, nor become the name of a file. */
-    if (strstr(target, "://") || strcasestr(target, "password=") ||
-        (strcasestr(target, "postgres") == target && strchr(target, ':'))) {
-        error_set(error, ERROR_FAILED,
-                  "a database is a file, or a URL that starts with postgresql://");
-        return NULL;
-    }
-    return sqlite_open(target, mode, error);
+    return db_check_path(target, error) ? sqlite_open(target, mode, error) : NULL;
 }
 
 void db_close(Db *db)
@@ -213,6 +214,17 @@ bool db_retype_column(Db *db, const char *table, const DbColumn *column, Type fr
 {
     TAKE_TURN(db);
     return db->driver->retype(db, table, column, from, error);
+}
+
+bool db_is_cluster(const Db *db)
+{
+    return db->is_cluster;
+}
+
+bool db_distribute(Db *db, const char *table, const char *column, GError **error)
+{
+    TAKE_TURN(db);
+    return !db->is_cluster || db->driver->distribute(db, table, column, error);
 }
 
 static GStrv select_names(Db *db, const char *sql, DbArgs args, GError **error)

@@ -52,6 +52,8 @@ Db *db_open(const char *target, DbMode mode, GError **error);
 /* `conninfo` is a URL or any other connection string of libpq, such as `service=erp`. */
 Db *db_open_postgres(const char *conninfo, DbMode mode, GError **error);
 bool db_is_url(const char *target);
+/* Refuses a mistyped address, which must neither be shown nor become the name of a file. */
+bool db_check_path(const char *path, GError **error);
 void db_close(Db *db);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_close)
 
@@ -118,13 +120,18 @@ char *db_type_name(const Db *db, Type type);
 bool db_create_table(Db *db, const DbTable *table, bool has_id, GError **error);
 /* Widens a column from the type `from`. A date becomes the timestamp that is spelled alike. */
 bool db_retype_column(Db *db, const char *table, const DbColumn *column, Type from, GError **error);
+/* Whether tables can be spread over several nodes. Readers may then see a commit node by node. */
+bool db_is_cluster(const Db *db);
+/* On a cluster, spreads a new table by a column, beside the others whose column has that type; or
+ * with NULL, copies it to every node. Elsewhere it does nothing. */
+bool db_distribute(Db *db, const char *table, const char *column, GError **error);
 /* The names of the tables and views, sorted. */
 GStrv db_tables(Db *db, GError **error);
 /* The columns of a table's primary key; empty if it has none. */
 GStrv db_primary_key(Db *db, const char *table, GError **error);
 /* Wipes what deleted rows left behind in the database's files. Not inside a transaction. */
 bool db_scrub(Db *db, GError **error);
-/* Writes a consistent copy as a new SQLite file. */
+/* Writes a consistent copy of a SQLite database as a new file. */
 bool db_backup(Db *db, const char *path, GError **error);
 
 /* Locks outlive transactions and end with the process. A driver may lock more than it is asked to.

@@ -29,6 +29,7 @@ typedef struct {
 
     char *(*type_name)(Type type);
     bool (*retype)(Db *db, const char *table, const DbColumn *column, Type from, GError **error);
+    bool (*distribute)(Db *db, const char *table, const char *column, GError **error);
     /* Makes an empty database ready to become a warehouse. May be NULL. */
     bool (*initialize)(Db *db, GError **error);
     bool (*scrub)(Db *db, GError **error);
@@ -53,6 +54,7 @@ struct Db {
     const DbDriver *driver;
     char *label, *spill_folder;
     int64_t changes;
+    bool is_cluster;
     GMutex turn;
 };
 

@@ -1,5 +1,6 @@
 #include "core/store/schema.h"
 
+#include "core/store/sharding.h"
 #include "db/sql.h"
 
 static char *view_name(const Entity *entity, const char *suffix)
@@ -38,16 +39,29 @@ bool schema_is_loaded(Db *db, const Layout *layout, bool *loaded, GError **error
     return ok;
 }
 
-static bool create_store(Db *db, const Store *store, GError **error)
+DbTable schema_undo_table(const Store *store, Arena *arena)
 {
-    g_autofree DbColumn *columns = g_new(DbColumn, store->table.width + 1);
+    DbColumn *columns = ARENA_NEW(arena, DbColumn, store->table.width + 1);
     columns[0] = (DbColumn){LAYOUT_UNDO_RUN, TYPE_OF(VALUE_INTEGER)};
     memcpy(columns + 1, store->table.columns, store->table.width * sizeof *columns);
-    DbTable undo = {store->undo, columns, store->table.width + 1};
-    g_autofree char *index = g_strconcat(store->undo, "_by_run", NULL);
-    return db_create_table(db, &store->table, true, error) &&
-           db_create_table(db, &undo, false, error) &&
-           sql_run(db, error, "CREATE INDEX %N ON %N (%N)", index, store->undo, LAYOUT_UNDO_RUN);
+    return (DbTable){store->undo, columns, store->table.width + 1};
+}
+
+static bool create_store(Db *db, const Layout *layout, StoreKind kind, GError **error)
+{
+    const Store *store = &layout->stores[kind];
+    const char *name = store->table.name, *id = store->table.columns[0].name;
+    const char *spread_by = sharding_column(db, layout, kind);
+    bool id_is_unique = !spread_by || spread_by == id;
+    g_auto(Arena) arena = {0};
+    DbTable undo = schema_undo_table(store, &arena);
+    return db_create_table(db, &store->table, id_is_unique, error) &&
+           db_create_table(db, &undo, false, error) && db_distribute(db, name, spread_by, error) &&
+           db_distribute(db, undo.name, spread_by, error) &&
+           (id_is_unique || sql_run(db, error, "CREATE INDEX sk_%d_by_id_%d ON %N (%N)",
+                                    layout->entity_id, (int64_t)kind, name, id)) &&
+           sql_run(db, error, "CREATE INDEX %s_by_run ON %N (%N)", undo.name, undo.name,
+                   LAYOUT_UNDO_RUN);
 }
 
 static bool create_key_indexes(Db *db, const Layout *layout, GError **error)
@@ -59,8 +73,11 @@ static bool create_key_indexes(Db *db, const Layout *layout, GError **error)
     g_autofree char *start = entity->system[SYSTEM_VALID_FROM]
                                  ? sql_format(", %N", entity->system[SYSTEM_VALID_FROM])
                                  : g_strdup("");
-    if (!sql_run(db, error, "CREATE UNIQUE INDEX sk_%d_by_key ON %N (%s, %N%s)", id, entity->name,
-                 key->str, entity->system[SYSTEM_SOURCE_ID], start)) {
+    bool is_spread_by_id = g_strcmp0(sharding_column(db, layout, STORE_VERSIONS),
+                                     entity->system[SYSTEM_SURROGATE]) == 0;
+    if (!sql_run(db, error, "CREATE %sINDEX sk_%d_by_key ON %N (%s, %N%s)",
+                 is_spread_by_id ? "" : "UNIQUE ", id, entity->name, key->str,
+                 entity->system[SYSTEM_SOURCE_ID], start)) {
         return false;
     }
     const DbTable *pins = &layout->stores[STORE_PINS].table;
@@ -201,7 +218,7 @@ bool schema_create(Db *db, const Layout *layout, GError **error)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < STORE_COUNT && layout->stores[i].table.name; i++) {
-        ok = create_store(db, &layout->stores[i], error);
+        ok = create_store(db, layout, (StoreKind)i, error);
     }
     return ok && create_key_indexes(db, layout, error) &&
            schema_create_lookup_indexes(db, layout, error) &&

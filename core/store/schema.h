@@ -9,6 +9,9 @@ bool schema_check_names(const Entity *entity, GHashTable *tables, GError **error
 /* Whether it holds anything but rows 0 and -99: versions, pins, rejects or before-images. */
 bool schema_is_loaded(Db *db, const Layout *layout, bool *loaded, GError **error);
 
+/* The table of a store's before-images. Its columns live in `arena`. */
+DbTable schema_undo_table(const Store *store, Arena *arena);
+
 /* For an entity that has its row in sk_entities. */
 bool schema_create(Db *db, const Layout *layout, GError **error);
 bool schema_drop(Db *db, const Layout *layout, GError **error);

@@ -67,6 +67,14 @@ static bool retype(Db *db, const char *table, const DbColumn *column, Type from,
     return strcmp(old_type, new_type) == 0 || postgres_exec(postgres_of(db), sql, error);
 }
 
+static bool distribute(Db *db, const char *table, const char *column, GError **error)
+{
+    g_autofree char *sql =
+        column ? sql_format("SELECT create_distributed_table(quote_ident(%Q), %Q)", table, column)
+               : sql_format("SELECT create_reference_table(quote_ident(%Q))", table);
+    return postgres_exec(postgres_of(db), sql, error);
+}
+
 static void close_connection(Db *db)
 {
     Postgres *postgres = postgres_of(db);
@@ -100,6 +108,7 @@ static const DbDriver driver = {
     .preserve = postgres_preserve,
     .type_name = postgres_type_name,
     .retype = retype,
+    .distribute = distribute,
     .scrub = postgres_scrub,
     .lock = postgres_lock,
     .unlock = postgres_unlock,

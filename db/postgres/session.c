@@ -34,13 +34,13 @@ bool postgres_configure(Postgres *postgres, GError **error)
 
 static bool find_schema(Postgres *postgres, GError **error)
 {
-    static const DbColumn columns[] = {{"name", {.kind = VALUE_TEXT}},
-                                       {"id", {.kind = VALUE_INTEGER}}};
+    static const char sql[] =
+        "SELECT nspname, oid::bigint, EXISTS (SELECT FROM pg_extension WHERE extname = 'citus') "
+        "FROM pg_namespace WHERE nspname = current_schema";
+    static const DbColumn columns[3] = {0};
     g_autoptr(Batch) rows = batch_new(G_N_ELEMENTS(columns));
-    if (!postgres_stream(
-            postgres,
-            "SELECT nspname, oid::bigint FROM pg_namespace WHERE nspname = current_schema",
-            &(Parameters){0}, &(DbTable){NULL, columns, rows->width}, db_sink_batch(rows), error)) {
+    if (!postgres_stream(postgres, sql, &(Parameters){0}, &(DbTable){NULL, columns, rows->width},
+                         db_sink_batch(rows), error)) {
         return false;
     }
     if (rows->count == 0) {
@@ -51,6 +51,7 @@ static bool find_schema(Postgres *postgres, GError **error)
     }
     postgres->schema = g_strdup(rows->values[0].text);
     postgres->schema_id = rows->values[1].integer;
+    postgres->db.is_cluster = rows->values[2].integer;
     return true;
 }
 

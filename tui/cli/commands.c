@@ -26,6 +26,7 @@ const CommandEntry commands[] = {
     {NULL, &erase_command},
     {NULL, &drop_command},
     {NULL, &backup_command},
+    {NULL, &copy_command},
 
     {"Runs of other programs", &mapping_add_command},
     {NULL, &mapping_begin_command},

@@ -20,7 +20,8 @@ extern const Command load_command, recycle_command, discard_command;
 extern const Command rows_command, history_command, runs_command, rejects_command;
 extern const Command diff_command;
 extern const Command check_command;
-extern const Command undo_command, reset_command, erase_command, drop_command, backup_command;
+extern const Command undo_command, reset_command, erase_command, drop_command, backup_command,
+    copy_command;
 extern const Command mapping_add_command, mapping_begin_command, mapping_end_command;
 
 /* The command that the first one or two of `words` name; `*used` says how many. Fails with

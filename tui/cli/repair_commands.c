@@ -132,24 +132,3 @@ const Command drop_command = {
     .flags = confirming_flags,
     .run = run_drop,
 };
-
-static bool run_backup(Call *call, GError **error)
-{
-    if (!call_connect(call, DB_READ, error) ||
-        !db_backup(call->warehouse->db, call->args[0], error)) {
-        return false;
-    }
-    say_result("Wrote %s.", call->args[0]);
-    return true;
-}
-
-const Command backup_command = {
-    .name = "backup",
-    .arguments = "FILE",
-    .least = 1,
-    .most = 1,
-    .summary = "Write a consistent copy, while loads run",
-    .details = "The file must not exist yet. The copy is a warehouse: open it with --db.",
-    .examples = "backup before_upgrade.db",
-    .run = run_backup,
-};
