@@ -80,8 +80,8 @@ bool setting_applies(const Setting *setting, EntityKind kind);
 
 /* Checks one value, or one item of a list, on its own: model_new sees to what it refers to. */
 bool setting_check(const Setting *setting, const char *text, GError **error);
-/* Checks each setting of a definition in that way, and gives names, choices and booleans their
- * stored spelling. */
+/* Checks each setting of a definition in that way, but for the syntax of expressions, and gives
+ * names, choices and booleans their stored spelling. */
 bool settings_tidy(const DocCheck *check, SettingScope scope, Doc *definition);
 
 /* These read a tidy definition, which may be NULL or in shorthand. */

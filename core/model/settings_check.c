@@ -3,6 +3,7 @@
 #include "core/model/names.h"
 #include "core/model/settings.h"
 #include "core/zone.h"
+#include "db/expr.h"
 
 #include <inttypes.h>
 
@@ -104,7 +105,8 @@ static bool check_encoding(const char *text, GError **error)
     return true;
 }
 
-bool setting_check(const Setting *setting, const char *text, GError **error)
+/* Expressions are left out: compiling them is too slow for every start. */
+static bool check_text(const Setting *setting, const char *text, GError **error)
 {
     if (!g_utf8_validate(text, -1, NULL)) {
         return FAIL(error, "the value isn't UTF-8 text");
@@ -148,6 +150,16 @@ bool setting_check(const Setting *setting, const char *text, GError **error)
     }
 }
 
+bool setting_check(const Setting *setting, const char *text, GError **error)
+{
+    bool ok = check_text(setting, text, error);
+    if (!ok || setting->kind != SETTING_EXPRESSION) {
+        return ok;
+    }
+    g_auto(GStrv) names = expr_names(text, error);
+    return names != NULL;
+}
+
 static void replace_text(char **text, char *replacement)
 {
     g_free(*text);
@@ -164,7 +176,7 @@ static bool tidy_text(const DocCheck *check, const Setting *setting, Doc *value)
     if (!value->text) {
         return DOC_FAIL(check, value, "expected a single value here, not a list or a map");
     }
-    if (!setting_check(setting, value->text, check->error)) {
+    if (!check_text(setting, value->text, check->error)) {
         return DOC_BLAME(check, value);
     }
     if (setting->kind == SETTING_NAME) {

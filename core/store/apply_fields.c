@@ -2,6 +2,7 @@
 #include "core/input/input.h"
 #include "core/model/names.h"
 #include "core/model/settings.h"
+#include "core/model/verify.h"
 #include "core/store/apply.h"
 #include "core/store/revision.h"
 
@@ -157,7 +158,7 @@ bool apply_undo_new_columns(Warehouse *warehouse, const char *entity, int64_t ru
         g_autoptr(Doc) without = doc_copy(whole);
         doc_remove(columns_of(without, found), names->values[i].text);
         g_autoptr(Model) model = model_new(without, NULL, NULL);
-        if (model) {
+        if (model && model_verify(model, NULL, NULL)) {
             doc_remove(columns_of(whole, found), names->values[i].text);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "core/load/rebuild.h"
 #include "core/model/names.h"
+#include "core/model/verify.h"
 #include "core/store/data_guard.h"
 #include "core/store/schema.h"
 #include "core/store/stored_model.h"
@@ -241,7 +242,7 @@ bool revision_apply(Warehouse *warehouse, const Doc *doc, const Revision *revisi
                          .revision = revision,
                          .old = model_ref(warehouse->model),
                          .new = revision_settle_defaults(warehouse, doc, revision->label, error)};
-    if (!plan.new) {
+    if (!plan.new || !model_verify(plan.new, revision->label, error)) {
         return false;
     }
     plan.check = (DocCheck){plan.new->doc, revision->label, error};
