@@ -3,20 +3,28 @@
 #include "core/input/rules.h"
 #include "core/model/settings.h"
 
-static bool verify_expressions(const DocCheck *check, SettingScope scope, const Doc *definition)
+static bool verify_input(const DocCheck *check, const Doc *input)
 {
-    bool ok = true;
+    const Doc *end = setting_stated(input, SCOPE_INPUT, "effective_end");
+    const char *feed = setting_text(input, SCOPE_INPUT, "feed");
+    return !end || !feed || strcmp(feed, feed_name(FEED_HISTORY)) == 0 ||
+           DOC_FAIL(check, end, "only a history feed has ends: remove this, or set feed: history");
+}
+
+static bool verify_settings(const DocCheck *check, SettingScope scope, const Doc *definition)
+{
+    bool ok = scope != SCOPE_INPUT || verify_input(check, definition);
     for (size_t i = 0; ok && definition->kind == DOC_MAP && i < doc_count(definition); i++) {
         const Doc *value = doc_item(definition, i);
         const Setting *setting = setting_find(scope, value->key, NULL);
         if (setting->kind == SETTING_EXPRESSION && value->text) {
             ok = setting_check(setting, value->text, check->error) || DOC_BLAME(check, value);
         } else if (setting->kind == SETTING_GROUP) {
-            ok = verify_expressions(check, setting->inner, value);
+            ok = verify_settings(check, setting->inner, value);
         }
         for (size_t j = 0; ok && setting->kind == SETTING_DEFINITIONS && j < doc_count(value);
              j++) {
-            ok = verify_expressions(check, setting->inner, doc_item(value, j));
+            ok = verify_settings(check, setting->inner, doc_item(value, j));
         }
     }
     return ok;
@@ -46,7 +54,7 @@ bool model_verify(const Model *model, const char *label, GError **error)
 {
     DocCheck check = {model->doc, label, error};
     const Doc *entities = doc_get(model->doc, "entities");
-    bool ok = verify_expressions(&check, SCOPE_MODEL, model->doc);
+    bool ok = verify_settings(&check, SCOPE_MODEL, model->doc);
     for (size_t i = 0; ok && i < model->entity_count; i++) {
         ok = verify_rules(&check, model, &model->entities[i],
                           doc_get(doc_item(entities, i), "columns"));
