@@ -7,7 +7,7 @@ VERSION  := 0.1.0
 BUILD    ?= build
 CFLAGS   ?= -O2 -g
 JOBS     ?= $(shell nproc)
-PACKAGES := glib-2.0 sqlite3 ncursesw yaml-0.1 libxxhash zlib libpq
+PACKAGES := glib-2.0 sqlite3 ncursesw yaml-0.1 libxxhash zlib libpq libxml-2.0 minizip yajl
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
             -Wmissing-prototypes -Wold-style-definition -Wformat=2 -Wundef -Wvla \

@@ -66,13 +66,6 @@ static int64_t delimited_cut(const Input *input, Block *block, bool last)
     return text_count_lines(block->bytes, block->length);
 }
 
-static bool delimited_prepare(const Input *input, Block *block, GError **error)
-{
-    /* This ends a last row that has no line end, and lets scans go without a bounds check. */
-    block->bytes[block->length] = '\n';
-    return text_check_utf8(block->bytes, block->length, input->label, block->line, error);
-}
-
 /* The next separator or line end. */
 static inline char *find_field_end(char *at, char separator)
 {
@@ -186,4 +179,4 @@ static bool delimited_split(const Input *input, Block *block, Field *fields, Raw
     return at - start <= LIMIT_ROW_BYTES || fail_row_too_long(input->label, row->line, error);
 }
 
-const Format delimited_format = {delimited_cut, delimited_prepare, delimited_split};
+const Format delimited_format = {delimited_cut, block_prepare_text, delimited_split};

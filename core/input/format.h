@@ -63,6 +63,10 @@ void input_set_header(Input *input, GStrv header);
 /* Where the row after the cursor's last one starts. */
 Position input_cursor_position(const InputCursor *cursor);
 
+/* The `prepare` of text: checks it, and puts a line end behind it for scans to stop at. */
+bool block_prepare_text(const Input *input, Block *block, GError **error);
+
 /* These set the error that names the limit, and are false. */
 bool fail_row_too_long(const char *label, int64_t line, GError **error);
+bool fail_too_deep(const char *label, int64_t line, GError **error);
 bool fail_too_many_columns(const char *label, int64_t line, GError **error);

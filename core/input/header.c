@@ -2,7 +2,7 @@
 
 #include "core/input/text.h"
 
-enum { SEARCHED_ROWS = 100, LONGEST_NAME = 4096, LONGEST_LIST = 600 };
+enum { SEARCHED_ROWS = 100, LONGEST_LIST = 600 };
 
 /* A row that may be the header. */
 typedef struct {
@@ -34,7 +34,8 @@ char *header_list(const char *const *names)
 
 static char *field_normal_name(Field field)
 {
-    g_autofree char *name = g_strndup(field.text, field.length <= LONGEST_NAME ? field.length : 0);
+    g_autofree char *name =
+        g_strndup(field.text, field.length <= LONGEST_FIELD_NAME ? field.length : 0);
     return field_name_normal(name);
 }
 
@@ -143,14 +144,11 @@ static bool choose_row(Input *input, const GPtrArray *wanted, const char *separa
     return best->count > 0 || FAIL(error, "%s is empty: it has no header", input->label);
 }
 
-/* A name without a letter or a digit can't be matched, so it counts as none. */
 static GStrv row_names(const RawRow *row)
 {
     GStrv names = g_new0(char *, LIMIT_COLUMNS + 1);
     for (size_t i = 0; i < row->count; i++) {
-        Field field = field_trim(row->fields[i]);
-        g_autofree char *normal = field_normal_name(field);
-        names[i] = g_strndup(field.text, *normal ? field.length : 0);
+        names[i] = field_spelled_name(row->fields[i]);
     }
     return names;
 }

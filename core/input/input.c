@@ -32,6 +32,18 @@ bool fail_too_many_columns(const char *label, int64_t line, GError **error)
                 label, line);
 }
 
+bool fail_too_deep(const char *label, int64_t line, GError **error)
+{
+    return FAIL(error, "%s, line %" G_GINT64_FORMAT ": the nesting is over the limit of %d levels",
+                label, line, LIMIT_NESTING);
+}
+
+bool block_prepare_text(const Input *input, Block *block, GError **error)
+{
+    block->bytes[block->length] = '\n';
+    return text_check_utf8(block->bytes, block->length, input->label, block->line, error);
+}
+
 Input *input_new(const char *label, Spool *spool, const Format *format)
 {
     Input *input = g_new(Input, 1);

@@ -3,6 +3,7 @@
 #include "core/input/decode.h"
 #include "core/input/format.h"
 #include "core/input/text.h"
+#include "core/input/transcribe.h"
 
 /* A packed field is its length and these flags, in groups of 7 bits, lowest first; then its text.
  */
@@ -18,6 +19,8 @@ struct Tape {
     Spool *spool;
     GString *row;
     int64_t rows;
+    const char *label;
+    uint64_t source_size; /* of the file that it is made of, or 0 */
 };
 
 static void pack_field(GString *out, Field field)
@@ -116,7 +119,16 @@ static const Format tape_format = {.cut = tape_cut, .split = tape_split};
 Tape *tape_new(const char *spill_folder)
 {
     Tape *tape = g_new(Tape, 1);
-    *tape = (Tape){.spool = decode_spool_new(spill_folder), .row = g_string_new(NULL)};
+    *tape = (Tape){
+        .spool = decode_spool_new(spill_folder), .row = g_string_new(NULL), .label = "the input"};
+    return tape;
+}
+
+Tape *tape_new_for(const Content *content)
+{
+    Tape *tape = tape_new(content->options->spill_folder);
+    tape->label = content->label;
+    tape->source_size = spool_size(content->spool);
     return tape;
 }
 
@@ -137,7 +149,7 @@ static void pack_repaired(GString *out, Field field)
 
 bool tape_add(Tape *tape, const Field *fields, size_t count, int64_t line, GError **error)
 {
-    static const char label[] = "the input";
+    const char *label = tape->label;
     if (count > LIMIT_COLUMNS) {
         return fail_too_many_columns(label, line, error);
     }
@@ -158,7 +170,9 @@ bool tape_add(Tape *tape, const Field *fields, size_t count, int64_t line, GErro
     RowStart start = {.line = line, .length = tape->row->len - sizeof start};
     memcpy(tape->row->str, &start, sizeof start);
     tape->rows++;
-    return spool_append(tape->spool, tape->row->str, tape->row->len, error);
+    return spool_append(tape->spool, tape->row->str, tape->row->len, error) &&
+           (!tape->source_size ||
+            decode_check_growth(tape->source_size, spool_size(tape->spool), label, error));
 }
 
 Input *tape_finish(Tape *tape, const char *label, const char *const *header)

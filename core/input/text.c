@@ -206,3 +206,14 @@ char *field_name_normal(const char *name)
     }
     return g_string_free(normal, FALSE);
 }
+
+char *field_spelled_name(Field field)
+{
+    field = field_trim(field);
+    char *name = g_strndup(field.text, field.length <= LONGEST_FIELD_NAME ? field.length : 0);
+    g_autofree char *normal = field_name_normal(name);
+    if (!*normal) {
+        *name = '\0';
+    }
+    return name;
+}
