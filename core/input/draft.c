@@ -1,6 +1,7 @@
 #include "core/input/draft.h"
 
 #include "core/input/survey.h"
+#include "core/store/apply.h"
 
 /* Each try may read the whole input. */
 enum { MOST_KEY_TRIES = 40, MOST_KEY_FIELDS = 16 };
@@ -18,45 +19,39 @@ typedef struct {
     size_t rank; /* the likeliest has the lowest */
 } KeyGuess;
 
-static size_t count_of(const char *const *names, const char *name)
+/* The header without the fields that are spelled alike, as no column can tell them apart. */
+static const char **distinct_fields(const Input *input)
 {
-    size_t count = 0;
-    for (; *names; names++) {
-        count += strcmp(*names, name) == 0;
+    const char *const *header = input_header(input);
+    const char **fields = g_memdup2(header, (input_width(input) + 1) * sizeof *header);
+    for (size_t i = 0; header[i]; i++) {
+        for (size_t j = 0; j < i; j++) {
+            if (strcmp(header[i], header[j]) == 0) {
+                fields[i] = fields[j] = "";
+            }
+        }
     }
-    return count;
+    return fields;
 }
 
-/* Fields that match the same name are told apart by `from`, which fails for equal spellings. */
-static Doc *draft_columns(Draft *draft)
+static Doc *draft_columns(Draft *draft, const char *name)
 {
-    const char *const *header = input_header(draft->input);
-    g_auto(GStrv) normal = g_new0(char *, input_width(draft->input) + 1);
-    for (size_t i = 0; header[i]; i++) {
-        normal[i] = field_name_normal(header[i]);
-    }
-    Doc *columns = doc_map();
-    for (size_t i = 0; header[i]; i++) {
-        draft->names[i] = g_strdup(count_of(header, header[i]) == 1 ? normal[i] : "");
-        if (!*draft->names[i]) {
-            continue;
-        }
-        for (int number = 2; doc_get(columns, draft->names[i]) ||
-                             (number > 2 && count_of((const char *const *)normal, draft->names[i]));
-             number++) {
-            g_free(draft->names[i]);
-            draft->names[i] = g_strdup_printf("%s_%d", normal[i], number);
-        }
+    g_autofree const char **fields = distinct_fields(draft->input);
+    Doc *entity = apply_text_dimension(name, fields);
+    Doc *columns = doc_get(entity, "columns");
+    for (size_t i = 0, next = 0; fields[i]; i++) {
+        g_autofree char *normal = field_name_normal(fields[i]);
+        Doc *column = *normal ? doc_item(columns, next++) : NULL;
+        draft->names[i] = g_strdup(column ? column->key : "");
         g_autofree char *type = type_to_text(draft->surveys[i].type);
-        if (count_of((const char *const *)normal, normal[i]) == 1) {
-            doc_set(columns, draft->names[i], doc_text(type));
-        } else {
-            Doc *column = doc_set(columns, draft->names[i], doc_map());
+        if (doc_get(column, "from")) {
             doc_set(column, "type", doc_text(type));
-            doc_set(column, "from", doc_text(header[i]));
+            doc_remove(column, "optional");
+        } else if (column) {
+            doc_set(columns, draft->names[i], doc_text(type));
         }
     }
-    return columns;
+    return entity;
 }
 
 static bool sounds_like_key(const char *name)
@@ -150,12 +145,9 @@ static Doc *draft_definition(Input *input, const char *name, const DraftHints *h
     }
     g_auto(GStrv) names = g_new0(char *, input_width(input) + 1);
     Draft draft = {input, settings, surveys, names};
-    g_autoptr(Doc) entity = doc_map();
-    doc_set(entity, "kind", doc_text("dimension"));
-    Doc *key = doc_set(entity, "key", doc_list());
-    doc_set(entity, "columns", draft_columns(&draft));
+    g_autoptr(Doc) entity = draft_columns(&draft, name);
+    Doc *key = doc_get(entity, "key");
     take_declared_key(&draft, hints->key, key);
-    (void)name;
     return find_key(&draft, key, error) ? g_steal_pointer(&entity) : NULL;
 }
 

@@ -14,6 +14,10 @@ typedef struct {
 bool apply_model(Warehouse *warehouse, const Doc *doc, const ApplyOptions *options,
                  GPtrArray *changes, GError **error);
 
+/* A dimension with no key yet, and an optional text column for each field that has a name. System
+ * columns that clash with them are moved away. */
+Doc *apply_text_dimension(const char *name, const char *const *fields);
+
 /* The rest work inside the caller's lock and transaction. They replace `warehouse->model`; after a
  * rollback, warehouse_refresh brings the old one back. */
 

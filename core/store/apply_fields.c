@@ -88,6 +88,16 @@ static void move_system_columns(Doc *definition, const char *entity)
     }
 }
 
+Doc *apply_text_dimension(const char *name, const char *const *fields)
+{
+    Doc *definition = doc_map();
+    doc_set(definition, "kind", doc_text("dimension"));
+    doc_set(definition, "key", doc_list());
+    add_columns(doc_set(definition, "columns", doc_map()), NULL, fields);
+    move_system_columns(definition, name);
+    return definition;
+}
+
 static bool choose_key(Doc *definition, const char *const *key, GError **error)
 {
     for (; *key; key++) {
@@ -110,12 +120,8 @@ bool apply_first_load(Warehouse *warehouse, const char *entity, const char *cons
     g_autofree char *name = name_fold(entity);
     g_autoptr(Doc) whole = doc_copy(warehouse->model->doc);
     Doc *entities = doc_get(whole, "entities");
-    Doc *definition =
-        doc_set(entities ? entities : doc_set(whole, "entities", doc_map()), name, doc_map());
-    doc_set(definition, "kind", doc_text("dimension"));
-    doc_set(definition, "key", doc_list());
-    add_columns(doc_set(definition, "columns", doc_map()), NULL, fields);
-    move_system_columns(definition, name);
+    Doc *definition = doc_set(entities ? entities : doc_set(whole, "entities", doc_map()), name,
+                              apply_text_dimension(name, fields));
     Doc *settings = doc_set(definition, "input", doc_copy(input));
     if (!doc_get(settings, "new_columns")) {
         doc_set(settings, "new_columns", doc_text("add"));
