@@ -227,6 +227,13 @@ bool db_distribute(Db *db, const char *table, const char *column, GError **error
     return !db->is_cluster || db->driver->distribute(db, table, column, error);
 }
 
+bool db_extend_view(Db *db, const char *name, const char *query, GError **error)
+{
+    bool replaces = db->driver->replaces_views;
+    return (replaces || sql_run(db, error, "DROP VIEW IF EXISTS %N", name)) &&
+           sql_run(db, error, "CREATE %sVIEW %N AS %s", replaces ? "OR REPLACE " : "", name, query);
+}
+
 static GStrv select_names(Db *db, const char *sql, DbArgs args, GError **error)
 {
     g_autoptr(Batch) rows = db_select(db, "s", sql, args, error);

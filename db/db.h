@@ -125,6 +125,8 @@ bool db_is_cluster(const Db *db);
 /* On a cluster, spreads a new table by a column, beside the others whose column has that type; or
  * with NULL, copies it to every node. Elsewhere it does nothing. */
 bool db_distribute(Db *db, const char *table, const char *column, GError **error);
+/* Creates the view, or gives it further columns at its end; its grants and dependents stay. */
+bool db_extend_view(Db *db, const char *name, const char *query, GError **error);
 /* The names of the tables and views, sorted. */
 GStrv db_tables(Db *db, GError **error);
 /* The columns of a table's primary key; empty if it has none. */

@@ -47,6 +47,7 @@ typedef struct {
     const char *tables_sql, *primary_key_sql;
     /* A warehouse may be created beside tables that are already there. */
     bool shares_its_tables;
+    bool replaces_views; /* it has CREATE OR REPLACE VIEW */
 } DbDriver;
 
 /* A driver's connection starts with this. */

@@ -56,7 +56,11 @@ static void read_column(Column *column, const Doc *definition)
 static bool find_columns(const Builder *builder, const Entity *entity, const Doc *names,
                          size_t **indexes, size_t *count)
 {
-    *count = names && names->text ? 1 : doc_count(names);
+    if (!names) {
+        *count = 0;
+        return true;
+    }
+    *count = names->text ? 1 : doc_count(names);
     *indexes = g_new0(size_t, *count);
     g_autofree bool *listed = g_new0(bool, entity->column_count);
     for (size_t i = 0; i < *count; i++) {

@@ -64,6 +64,7 @@ size_t doc_count(const Doc *doc)
 
 Doc *doc_item(const Doc *doc, size_t index)
 {
+    g_assert(index < doc_count(doc));
     return doc->items->pdata[index];
 }
 

@@ -58,8 +58,8 @@ typedef enum {
 
 typedef struct {
     SettingScope scope;
-    const char *name;
     SettingKind kind;
+    const char *name;
     const char *help;
     const char *fallback;       /* the default; NULL where there is none, or it depends on others */
     const char *const *choices; /* ending in NULL */

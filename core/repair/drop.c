@@ -30,7 +30,8 @@ typedef struct {
     DropKind kind;
     const Doc *definition; /* of the entity, job, flow or source */
     const Entity *entity;
-    const Column *column;
+    const char *column; /* a declared one, or a look-up */
+    bool is_lookup;
 } Target;
 
 void dropped_clear(Dropped *dropped)
@@ -45,17 +46,25 @@ static bool find_column(const Model *model, const char *name, Target *target, GE
         return FAIL(error, "name a column as ENTITY.COLUMN, not as '%s'", name);
     }
     target->kind = DROP_COLUMN;
-    target->entity = model_entity(model, parts[0], error);
-    target->column = target->entity ? entity_column(target->entity, parts[1], error) : NULL;
-    if (!target->column) {
+    const Entity *entity = target->entity = model_entity(model, parts[0], error);
+    if (!entity) {
         return false;
     }
-    target->definition = doc_get(doc_get(model->doc, "entities"), target->entity->name);
-    if (target->entity->kind == ENTITY_CALENDAR) {
-        return FAIL(error, "%s is a calendar, whose columns are fixed", target->entity->name);
+    if (entity->kind == ENTITY_CALENDAR) {
+        return FAIL(error, "%s is a calendar, whose columns are fixed", entity->name);
     }
-    return !target->column->is_key ||
-           FAIL(error, "%s is part of the key, so it can only go with its entity", name);
+    target->definition = doc_get(doc_get(model->doc, "entities"), entity->name);
+    int lookup = entity_lookup_index(entity, parts[1]);
+    if (lookup >= 0) {
+        target->column = entity->lookups[lookup].name;
+        target->is_lookup = true;
+        return true;
+    }
+    const Column *column = entity_column(entity, parts[1], error);
+    target->column = column ? column->name : NULL;
+    return column &&
+           (!column->is_key ||
+            FAIL(error, "%s is part of the key, so it can only go with its entity", name));
 }
 
 static bool find_definition(const Model *model, DropKind wanted, const char *name, Target *target,
@@ -151,8 +160,8 @@ static Doc *model_without(const Model *model, const Target *target, const char *
     if (target->column) {
         Doc *entity = doc_get(section, target->entity->name);
         g_autofree char *path = g_strconcat("entities.", entity->key, ".", NULL);
-        search.name = target->column->name;
-        doc_remove(doc_get(entity, "columns"), search.name);
+        search.name = target->column;
+        doc_remove(doc_get(entity, target->is_lookup ? "lookups" : "columns"), search.name);
         find_users(&search, SCOPE_ENTITY, entity, path);
     } else {
         doc_remove(section, search.name);
@@ -172,8 +181,8 @@ static bool count_rows(Db *db, const Target *target, int64_t *rows, GError **err
 {
     const char *id = target->entity->system[SYSTEM_SURROGATE];
     g_autofree char *sql =
-        sql_format("SELECT count(%N) FROM %N WHERE %N > 0",
-                   target->column ? target->column->name : id, target->entity->name, id);
+        sql_format("SELECT count(%N) FROM %N WHERE %N > 0", target->column ? target->column : id,
+                   target->entity->name, id);
     return db_integer(db, sql, DB_NO_ARGS, rows, error);
 }
 
@@ -250,9 +259,8 @@ static bool drop(Warehouse *warehouse, void *context, GError **error)
     }
     Dropped *dropped = request->dropped;
     dropped->kind = target.kind;
-    dropped->what =
-        g_strconcat(kinds[target.kind].word, " ", target.definition->key, target.column ? "." : "",
-                    target.column ? target.column->name : "", NULL);
+    dropped->what = g_strconcat(kinds[target.kind].word, " ", target.definition->key,
+                                target.column ? "." : "", target.column ? target.column : "", NULL);
     g_autoptr(Doc) whole = model_without(model, &target, dropped->what, error);
     if (!whole) {
         return false;

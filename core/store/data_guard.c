@@ -1,19 +1,10 @@
 #include "core/store/data_guard.h"
 
 #include "core/model/names.h"
+#include "core/store/schema.h"
 #include "db/sql.h"
 
 #include <inttypes.h>
-
-static bool has_column(const DbTable *table, const char *name)
-{
-    for (size_t i = 0; i < table->width; i++) {
-        if (strcmp(table->columns[i].name, name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
 
 static bool integers_fit(Db *db, const char *table, const Column *old, Type type, GError **error)
 {
@@ -38,7 +29,7 @@ static bool guard_column(Db *db, const Layout *layout, const Column *old, const 
     bool ok = true;
     for (size_t i = 0; ok && i < STORE_COUNT && !type_holds(new->type, old->type); i++) {
         const Store *store = &layout->stores[i];
-        ok = !has_column(&store->table, old->name) ||
+        ok = !schema_column(&store->table, old->name) ||
              (integers_fit(db, store->table.name, old, new->type, error) &&
               integers_fit(db, store->undo, old, new->type, error));
     }

@@ -183,10 +183,11 @@ static bool record_additions(const Plan *plan, const Step *step, GError **error)
     bool ok = true;
     for (size_t i = 0; ok && (step->loaded || run_no) && i < entity->column_count; i++) {
         if (!step->change->origins[i] && !entity->columns[i].previous_of) {
+            number++;
             ok = db_run(plan->db,
                         "INSERT INTO sk_additions (entity_id, addition, name, last_key, run_no) "
                         "VALUES ($1, $2, $3, $4, $5)",
-                        DB_ARGS(value_integer(step->old->entity_id), value_integer(++number),
+                        DB_ARGS(value_integer(step->old->entity_id), value_integer(number),
                                 value_text(entity->columns[i].name),
                                 value_integer(step->old->stores[STORE_VERSIONS].last_id),
                                 run_no ? value_integer(run_no) : VALUE_NONE),

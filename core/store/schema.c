@@ -8,6 +8,16 @@ static char *view_name(const Entity *entity, const char *suffix)
     return g_strconcat(entity->name, suffix, NULL);
 }
 
+const DbColumn *schema_column(const DbTable *table, const char *name)
+{
+    for (size_t i = 0; name && i < table->width; i++) {
+        if (strcmp(table->columns[i].name, name) == 0) {
+            return &table->columns[i];
+        }
+    }
+    return NULL;
+}
+
 bool schema_check_names(const Entity *entity, GHashTable *tables, GError **error)
 {
     static const char *const suffixes[] = {"", "_current", "_members"};
@@ -155,20 +165,40 @@ static bool insert_default_rows(Db *db, const Layout *layout, GError **error)
     return db_insert(db, table, rows, error);
 }
 
+/* In the table's own order, in which added columns come last. */
+static bool append_current_columns(Db *db, const DbTable *table, GString *sql, GError **error)
+{
+    g_auto(Arena) arena = {0};
+    g_autofree char *everything = sql_format("SELECT * FROM %N", table->name);
+    DbTable stored;
+    if (!db_describe(db, everything, &arena, &stored, error)) {
+        return false;
+    }
+    const char *separator = "";
+    for (size_t i = 0; i < stored.width; i++) {
+        if (schema_column(table, stored.columns[i].name)) {
+            sql_append(sql, "%s%N", separator, stored.columns[i].name);
+            separator = ", ";
+        }
+    }
+    return true;
+}
+
 static bool create_current_view(Db *db, const Layout *layout, GError **error)
 {
     const Entity *entity = layout->entity;
     g_autofree char *name = view_name(entity, "_current");
-    g_autoptr(GString) sql = g_string_new(NULL);
-    sql_append(sql, "CREATE VIEW %N AS SELECT ", name);
-    sql_append_columns(sql, &layout->stores[STORE_VERSIONS].table, NULL);
+    g_autoptr(GString) sql = g_string_new("SELECT ");
+    if (!append_current_columns(db, &layout->stores[STORE_VERSIONS].table, sql, error)) {
+        return false;
+    }
     /* Unlike `> 0`, this doesn't tempt SQLite to scan by the id instead of using an index. */
     sql_append(sql, " FROM %N WHERE %N NOT IN (%d, %d)", entity->name,
                entity->system[SYSTEM_SURROGATE], (int64_t)KEY_NO_VALUE, (int64_t)KEY_NOT_ARRIVED);
     if (entity->system[SYSTEM_IS_CURRENT]) {
         sql_append(sql, " AND %N = 'Y'", entity->system[SYSTEM_IS_CURRENT]);
     }
-    return db_run(db, sql->str, DB_NO_ARGS, error);
+    return db_extend_view(db, name, sql->str, error);
 }
 
 /* Each member's latest version, also where that is closed. */
@@ -177,8 +207,7 @@ static bool create_members_view(Db *db, const Layout *layout, GError **error)
     const Entity *entity = layout->entity;
     char *const *system = entity->system;
     g_autofree char *name = view_name(entity, "_members");
-    g_autoptr(GString) sql = g_string_new(NULL);
-    sql_append(sql, "CREATE VIEW %N AS SELECT ", name);
+    g_autoptr(GString) sql = g_string_new("SELECT ");
     sql_append_columns(sql, &layout->key, NULL);
     sql_append(sql, ", %N, %N", system[SYSTEM_SOURCE_ID], system[SYSTEM_DURABLE_KEY]);
     g_autoptr(GString) shown = g_string_new(NULL);
@@ -196,7 +225,7 @@ static bool create_members_view(Db *db, const Layout *layout, GError **error)
                system[SYSTEM_SOURCE_ID], system[SYSTEM_VALID_FROM], entity->name,
                system[SYSTEM_SURROGATE], (int64_t)KEY_NO_VALUE, (int64_t)KEY_NOT_ARRIVED);
     g_string_append(sql, " WHERE \"#age\" = 1");
-    return db_run(db, sql->str, DB_NO_ARGS, error);
+    return db_extend_view(db, name, sql->str, error);
 }
 
 bool schema_create_views(Db *db, const Layout *layout, GError **error)

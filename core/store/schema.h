@@ -4,6 +4,9 @@
 #include "core/store/entity_change.h"
 #include "core/store/layout.h"
 
+/* NULL if the table has no such column, or `name` is NULL. */
+const DbColumn *schema_column(const DbTable *table, const char *name);
+
 /* Refuses an entity whose table or view would have the name of one in `tables`. */
 bool schema_check_names(const Entity *entity, GHashTable *tables, GError **error);
 /* Whether it holds anything but rows 0 and -99: versions, pins, rejects or before-images. */

@@ -19,16 +19,6 @@ typedef struct {
 
 typedef bool (*RouteStep)(const Route *route, GError **error);
 
-static const DbColumn *find_column(const DbTable *table, const char *name)
-{
-    for (size_t i = 0; name && i < table->width; i++) {
-        if (strcmp(table->columns[i].name, name) == 0) {
-            return &table->columns[i];
-        }
-    }
-    return NULL;
-}
-
 static bool is_leaving_its_name(const Route *route, size_t index)
 {
     const DbColumn *successor = route->successors[index];
@@ -39,7 +29,8 @@ static bool is_leaving_its_name(const Route *route, size_t index)
 static char *waiting_name(const Route *route, size_t index)
 {
     const char *name = route->old->columns[index].name;
-    return find_column(route->new, name) ? g_strdup_printf("#leaving_%zu", index) : g_strdup(name);
+    return schema_column(route->new, name) ? g_strdup_printf("#leaving_%zu", index)
+                                           : g_strdup(name);
 }
 
 static bool rename_column(const Route *route, const char *from, const char *to, GError **error)
@@ -141,7 +132,7 @@ static Route find_route(Db *db, const DbTable *old, const DbTable *new, const En
     for (size_t i = 0; i < new->width; i++) {
         const char *name = new->columns[i].name;
         route.origins[i] =
-            find_column(old, *name == '#' ? name : entity_change_former_name(change, name));
+            schema_column(old, *name == '#' ? name : entity_change_former_name(change, name));
         if (route.origins[i]) {
             route.successors[route.origins[i] - old->columns] = &new->columns[i];
         }
@@ -175,11 +166,37 @@ static bool fill_default_rows(Db *db, const EntityChange *change, GError **error
     return ok;
 }
 
+/* Whether the views only gain columns, which spares their grants and the views that read them. */
+static bool views_only_grow(const Route *versions, const EntityChange *change)
+{
+    for (size_t i = 0; i < versions->old->width; i++) {
+        if (is_leaving_its_name(versions, i)) {
+            return false;
+        }
+        g_autofree char *old = db_type_name(versions->db, versions->old->columns[i].type);
+        g_autofree char *new = db_type_name(versions->db, versions->successors[i]->type);
+        if (strcmp(old, new) != 0) {
+            return false;
+        }
+    }
+    const Column *last_shown = NULL;
+    for (size_t i = 0; i < change->new->column_count; i++) {
+        const Column *origin = change->origins[i];
+        bool shown = change->new->columns[i].reference;
+        if (shown != (origin && origin->reference) ||
+            (shown && last_shown && origin < last_shown)) {
+            return false;
+        }
+        last_shown = shown ? origin : last_shown;
+    }
+    return true;
+}
+
 bool schema_alter(Db *db, const Layout *old, const Layout *new, const EntityChange *change,
                   GError **error)
 {
     g_auto(Arena) arena = {0};
-    Route routes[2 * STORE_COUNT];
+    Route routes[2 * STORE_COUNT] = {0};
     size_t count = 0;
     for (size_t i = 0; i < STORE_COUNT && new->stores[i].table.name; i++, count += 2) {
         routes[count] = routes[count + 1] =
@@ -188,7 +205,8 @@ bool schema_alter(Db *db, const Layout *old, const Layout *new, const EntityChan
     }
     bool lookups = entity_change_alters_lookups(change);
     return (!lookups || schema_drop_lookup_indexes(db, old, error)) &&
-           take_step(routes, count, rename_and_add, error) && schema_drop_views(db, old, error) &&
+           take_step(routes, count, rename_and_add, error) &&
+           (views_only_grow(&routes[0], change) || schema_drop_views(db, old, error)) &&
            take_step(routes, count, retype, error) && schema_create_views(db, new, error) &&
            take_step(routes, count, drop_columns, error) &&
            (!lookups || schema_create_lookup_indexes(db, new, error)) &&

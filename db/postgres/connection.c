@@ -122,6 +122,7 @@ static const DbDriver driver = {
                        "AND attnum = ANY (conkey) WHERE conrelid = to_regclass(quote_ident($1)) "
                        "AND contype = 'p' ORDER BY array_position(conkey, attnum)",
     .shares_its_tables = true,
+    .replaces_views = true,
 };
 
 Db *db_open_postgres(const char *conninfo, DbMode mode, GError **error)
