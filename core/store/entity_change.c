@@ -108,6 +108,17 @@ static bool column_is_safe(const EntityChange *change, const Column *old, const 
                 new->name);
 }
 
+void entity_change_replace_unsafe_columns(EntityChange *change)
+{
+    for (size_t i = 0; i < change->new->column_count; i++) {
+        const Column *origin = change->origins[i], *column = &change->new->columns[i];
+        if (origin && !column->is_key && !column_is_safe(change, origin, column, NULL)) {
+            change->successors[origin - change->old->columns] = NULL;
+            change->origins[i] = NULL;
+        }
+    }
+}
+
 static const char *changed_calendar_setting(const CalendarSettings *old,
                                             const CalendarSettings *new)
 {
@@ -177,7 +188,8 @@ bool entity_change_is_safe(const EntityChange *change, bool may_drop_columns, GE
 static bool same_lookup(const EntityChange *change, const Lookup *old, const Lookup *new)
 {
     return strcmp(old->name, new->name) == 0 && strcmp(old->target->name, new->target->name) == 0 &&
-           same_columns(change, old->by, old->by_count, new->by, new->by_count) &&
+           old->target->kind == new->target->kind &&same_columns(change, old->by, old->by_count,
+                                                                 new->by, new->by_count) &&
            !old->at == !new->at &&origin_of(change, new->at) == old->at &&
            old->source_id == new->source_id && old->durable == new->durable;
 }

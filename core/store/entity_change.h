@@ -19,6 +19,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(EntityChange, entity_change_free)
  * small decimal, and days a calendar's span, only the data can tell. */
 bool entity_change_is_safe(const EntityChange *change, bool may_drop_columns, GError **error);
 
+/* Where there are no values to lose: makes each column outside the key that can't be carried over
+ * one that is dropped and one that is added. */
+void entity_change_replace_unsafe_columns(EntityChange *change);
+
 /* These are for a safe change. */
 
 bool entity_change_alters_tables(const EntityChange *change);

@@ -16,7 +16,7 @@ typedef struct {
     StepKind kind;
     EntityChange *change; /* these two are NULL for a new entity */
     Layout *old;          /* also NULL where nothing happens */
-    bool loaded;
+    Holding holding;
 } Step;
 
 typedef struct {
@@ -69,8 +69,7 @@ static bool plan_entity(Plan *plan, const Entity *entity, Step *step, GError **e
         step->kind = STEP_CREATE;
         return plan_creation(plan, entity, error);
     }
-    const EntityChange *change = step->change =
-        entity_change_new(plan->old, old, plan->new, entity);
+    EntityChange *change = step->change = entity_change_new(plan->old, old, plan->new, entity);
     g_autoptr(GError) harm = NULL;
     bool safe = entity_change_is_safe(change, plan->revision->may_drop_columns, &harm);
     bool alters = !safe || entity_change_alters_tables(change);
@@ -78,12 +77,18 @@ static bool plan_entity(Plan *plan, const Entity *entity, Step *step, GError **e
         return true;
     }
     step->old = layout_read(plan->db, plan->old, old, error);
-    if (!step->old || !schema_is_loaded(plan->db, step->old, &step->loaded, error)) {
+    if (!step->old || !schema_holding(plan->db, step->old, &step->holding, error)) {
         return false;
     }
-    if (!safe && !step->loaded) {
+    if (!safe && step->holding == HOLDS_NOTHING) {
         step->kind = STEP_RECREATE;
         return true;
+    }
+    /* When every row was rejected, the remedy is often another type. */
+    if (!safe && step->holding == HOLDS_PINS_OR_REJECTS) {
+        g_clear_error(&harm);
+        entity_change_replace_unsafe_columns(change);
+        safe = entity_change_is_safe(change, true, &harm);
     }
     step->kind = alters ? STEP_ALTER : STEP_NONE;
     return (safe && data_guard_entity(plan->db, step->old, change, &harm)) ||
@@ -148,7 +153,8 @@ static bool create_entity(const Plan *plan, const Entity *entity, const Layout *
     Db *db = plan->db;
     int64_t id = old ? old->entity_id : 0;
     bool ok = old ? schema_drop(db, old, error) &&
-                        sql_run(db, error, "DELETE FROM sk_additions WHERE entity_id = %d", id)
+                        sql_run(db, error, "DELETE FROM sk_additions WHERE entity_id = %d", id) &&
+                        sql_run(db, error, "DELETE FROM sk_stretches WHERE entity_id = %d", id)
                   : control_next(db, "entity", &id, error) &&
                         db_run(db, "INSERT INTO sk_entities (entity_id, name) VALUES ($1, $2)",
                                DB_ARGS(value_integer(id), value_text(entity->name)), error);
@@ -181,7 +187,8 @@ static bool record_additions(const Plan *plan, const Step *step, GError **error)
     const Entity *entity = step->change->new;
     int64_t run_no = plan->revision->run_no, number = step->old->last_addition;
     bool ok = true;
-    for (size_t i = 0; ok && (step->loaded || run_no) && i < entity->column_count; i++) {
+    for (size_t i = 0; ok && (step->holding != HOLDS_NOTHING || run_no) && i < entity->column_count;
+         i++) {
         if (!step->change->origins[i] && !entity->columns[i].previous_of) {
             number++;
             ok = db_run(plan->db,
@@ -230,7 +237,8 @@ static bool carry_out(const Plan *plan, Warehouse *warehouse, GError **error)
     bool ok = stored_model_write(plan->db, plan->new, error) && warehouse_refresh(warehouse, error);
     for (size_t i = 0; ok && i < plan->new->entity_count; i++) {
         const Step *step = &plan->steps[i];
-        if (step->kind == STEP_ALTER && step->loaded && entity_change_needs_rebuild(step->change)) {
+        if (step->kind == STEP_ALTER && step->holding == HOLDS_VERSIONS &&
+            entity_change_needs_rebuild(step->change)) {
             ok = FAIL(error, "the derived columns of a loaded entity can't change");
         }
     }

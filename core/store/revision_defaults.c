@@ -61,7 +61,10 @@ static bool has_previous_column(const Entity *entity, const Column *column)
 static bool is_loaded(Warehouse *warehouse, const Entity *entity, bool *loaded, GError **error)
 {
     g_autoptr(Layout) layout = layout_read(warehouse->db, warehouse->model, entity, error);
-    return layout && schema_is_loaded(warehouse->db, layout, loaded, error);
+    Holding holding = HOLDS_NOTHING;
+    bool ok = layout && schema_holding(warehouse->db, layout, &holding, error);
+    *loaded = holding == HOLDS_VERSIONS;
+    return ok;
 }
 
 static bool settle_entity(Warehouse *warehouse, const Model *model, const Entity *entity,

@@ -33,7 +33,7 @@ bool schema_check_names(const Entity *entity, GHashTable *tables, GError **error
     return true;
 }
 
-bool schema_is_loaded(Db *db, const Layout *layout, bool *loaded, GError **error)
+bool schema_holding(Db *db, const Layout *layout, Holding *holding, GError **error)
 {
     int64_t found = 0;
     bool ok = true;
@@ -44,8 +44,11 @@ bool schema_is_loaded(Db *db, const Layout *layout, bool *loaded, GError **error
         g_autofree char *images = sql_format("SELECT 1 FROM %N LIMIT 1", store->undo);
         ok = db_integer(db, rows, DB_NO_ARGS, &found, error) &&
              (found || db_integer(db, images, DB_NO_ARGS, &found, error));
+        *holding = i == STORE_VERSIONS ? HOLDS_VERSIONS : HOLDS_PINS_OR_REJECTS;
     }
-    *loaded = found;
+    if (!found) {
+        *holding = HOLDS_NOTHING;
+    }
     return ok;
 }
 

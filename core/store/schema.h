@@ -9,8 +9,11 @@ const DbColumn *schema_column(const DbTable *table, const char *name);
 
 /* Refuses an entity whose table or view would have the name of one in `tables`. */
 bool schema_check_names(const Entity *entity, GHashTable *tables, GError **error);
-/* Whether it holds anything but rows 0 and -99: versions, pins, rejects or before-images. */
-bool schema_is_loaded(Db *db, const Layout *layout, bool *loaded, GError **error);
+
+/* Before-images count as what they show; rows 0 and -99 don't count. */
+typedef enum { HOLDS_NOTHING, HOLDS_PINS_OR_REJECTS, HOLDS_VERSIONS } Holding;
+
+bool schema_holding(Db *db, const Layout *layout, Holding *holding, GError **error);
 
 /* The table of a store's before-images. Its columns live in `arena`. */
 DbTable schema_undo_table(const Store *store, Arena *arena);
