@@ -162,7 +162,7 @@ static char *name_after_file(const char *path)
 {
     g_autofree char *base = g_path_get_basename(path);
     g_autoptr(GRegex) noise =
-        g_regex_new("\\d{4}[\\d_.T-]*|(\\.[[:alpha:]]+)+$", G_REGEX_RAW, 0, NULL);
+        g_regex_new("\\d{4}([_.T-]?\\d)*|(\\.[[:alpha:]]+)+$", G_REGEX_RAW, 0, NULL);
     g_autofree char *stem = g_regex_replace_literal(noise, base, -1, 0, " ", 0, NULL);
     g_autofree char *name = field_name_normal(stem);
     return *name ? g_steal_pointer(&name) : g_strdup("data");

@@ -134,11 +134,10 @@ static const char *cast_of(const ValueKind *kinds, size_t index)
                                                                                : "NUMERIC)";
 }
 
-/* With two tables, `oid` and `rowid` are names like any other. */
 static char *from_clause(const char *const *names, const ValueKind *kinds)
 {
     sqlite3_str *from = sqlite3_str_new(NULL);
-    sqlite3_str_appendall(from, "FROM (SELECT 1 AS \"\"), (SELECT 1 AS \" \"");
+    sqlite3_str_appendall(from, "FROM (SELECT 1 AS \"\"");
     for (size_t i = 0; names[i]; i++) {
         sqlite3_str_appendf(from, ", CAST(?%d AS %s AS \"%w\"", (int)i + 1, cast_of(kinds, i),
                             names[i]);
@@ -188,10 +187,11 @@ GStrv expr_names(const char *sql, GError **error)
     }
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     for (;;) {
-        /* Only one expression, and no aggregate, fits both of these places. */
+        /* Only one expression, and no aggregate, fits both of these places. Beside a second table,
+         * `oid` and `rowid` are names like any other. */
         g_autofree char *from = from_clause((const char *const *)names->pdata, NULL);
         g_autofree char *bare =
-            g_strdup_printf("SELECT 1 %s WHERE CASE WHEN %s\nTHEN 1 END", from, sql);
+            g_strdup_printf("SELECT 1 %s, (SELECT 1) WHERE CASE WHEN %s\nTHEN 1 END", from, sql);
         g_autofree char *enclosed = g_strdup_printf("SELECT 1 %s WHERE (%s\n)", from, sql);
         bool ok = expr_prepare(expr, bare) && expr_prepare(expr, enclosed);
         if (ok && sqlite3_bind_parameter_count(expr->statement) == (int)names->len) {

@@ -1,0 +1,66 @@
+#include "tests/support/inputs.h"
+
+static const char *page(const char *text)
+{
+    return folder_write("in.html", text);
+}
+
+static void the_table_with_the_key_is_read(G_GNUC_UNUSED void **state)
+{
+    page("<!DOCTYPE html><meta charset=latin1><table><tr><td>menu<td>\n"
+         "<table><caption>id</caption><thead><tr><th>ID<th>Home<br>City</thead>\n"
+         "<tr><td>1<td>Zürich\n"
+         "<tr><td>2<tfoot><tr><td>Total<td>2</table></table>");
+    assert_reads("in.html", "id", NULL, "ID|Home\nCity 3:1|Zürich 4:2|");
+    assert_reads("in.html", NULL, NULL, "ID|Home\nCity 3:1|Zürich 4:2|");
+    assert_unreadable("in.html", "code", NULL, "Line 2 has \"ID\"");
+    assert_unreadable(page("<p>Log in</p>"), "id", NULL, "has no table");
+}
+
+static void text_is_read_as_a_browser_shows_it(G_GNUC_UNUSED void **state)
+{
+    page("<table><tr><th>id<tr><td> <b>a</b> <i>&amp;</i>&nbsp;\n "
+         "b<script>x</script><!--y--><p>&euro;&#33;</td></table>");
+    assert_reads("in.html", "id", NULL, "id 1:a & b\n€!");
+}
+
+static void spans_keep_cells_in_their_columns(G_GNUC_UNUSED void **state)
+{
+    page("<table><tr><td colspan=3>Title<tr><th>id<th>a<th>b\n"
+         "<tr><td>1<td rowspan=2>x<td>p\n"
+         "<tr><td>2<td rowspan=0>q\n"
+         "<tr><td colspan=2>3\n"
+         "<tr><td>4<td>y</table>");
+    assert_reads("in.html", "id", NULL, "id|a|b 2:1|x|p 3:2|x|q 4:3||q 5:4|y|q");
+}
+
+static void characters_survive_the_parsers_reads(G_GNUC_UNUSED void **state)
+{
+    const char *text = inputs_repeat("€x😀", 9000);
+    page(folder_keep(g_strconcat("<table><tr><th>id<tr><td>", text, "</table>", NULL)));
+    assert_reads("in.html", "id", NULL, folder_keep(g_strconcat("id 1:", text, NULL)));
+}
+
+static void faulty_pages_fail(G_GNUC_UNUSED void **state)
+{
+    assert_unreadable(page("<table><tr><th>id<tr><td>1</td></tr><tr><td>2"), "id", NULL,
+                      "cut short");
+    assert_unreadable(page("<table><tr><th>id\n<tr><td>Z\xFC</table>"), "id", NULL,
+                      "line 2: byte 0xFC");
+    assert_reads("in.html", "id", "encoding: latin1", "id 2:Zü");
+    assert_unreadable(page(inputs_repeat("<div>", 100)), "id", NULL, "limit of 64");
+    assert_unreadable(page("<table><tr><td colspan=99999999999>a<td>b</table>"), "id", NULL,
+                      "1,000 columns");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        folder_test(the_table_with_the_key_is_read),
+        folder_test(text_is_read_as_a_browser_shows_it),
+        folder_test(spans_keep_cells_in_their_columns),
+        folder_test(characters_survive_the_parsers_reads),
+        folder_test(faulty_pages_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
