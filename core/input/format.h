@@ -33,6 +33,9 @@ typedef struct {
     bool (*split)(const Input *input, Block *block, Field *fields, RawRow *row, GError **error);
 } Format;
 
+/* Starts the name of a field that has values, but no name in the header. */
+#define PLACE_NAME_PREFIX "column_"
+
 struct Input {
     char *label;
     Spool *spool;

@@ -160,7 +160,7 @@ static void name_by_place(GStrv names, size_t place)
         names[i] = g_strdup("");
     }
     g_free(names[place]);
-    names[place] = g_strdup_printf("column_%zu", place + 1);
+    names[place] = g_strdup_printf(PLACE_NAME_PREFIX "%zu", place + 1);
 }
 
 /* Takes over the names, and learns from the first rows what the header leaves open. */

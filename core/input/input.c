@@ -196,23 +196,30 @@ static bool are_blank(const Field *fields, size_t count)
     return true;
 }
 
-/* The first field is left until last: in files that were joined it has a byte-order mark. */
+static bool repeats_name(Field field, const char *name)
+{
+    if (field.length == 0) {
+        return !*name || g_str_has_prefix(name, PLACE_NAME_PREFIX);
+    }
+    return field.text[0] == name[0] && strlen(name) == field.length &&
+           memcmp(field.text, name, field.length) == 0;
+}
+
 static bool repeats_header(const Input *input, const RawRow *row)
 {
     if (row->count != input->width || input->least_width < 2) {
         return false;
     }
-    for (size_t i = input->least_width; i-- > 0;) {
-        Field field = field_trim(row->fields[i]);
-        const char *name = input->header[i];
-        size_t mark = i == 0 && field.length >= 3 && memcmp(field.text, "\uFEFF", 3) == 0 ? 3 : 0;
-        if ((field.length > mark && field.text[mark] != name[0]) ||
-            strlen(name) != field.length - mark ||
-            memcmp(field.text + mark, name, field.length - mark) != 0) {
+    for (size_t i = 1; i < input->least_width; i++) {
+        if (!repeats_name(field_trim(row->fields[i]), input->header[i])) {
             return false;
         }
     }
-    return true;
+    /* Files that were joined keep their byte-order marks. */
+    Field first = row->fields[0];
+    size_t mark = first.length >= 3 && memcmp(first.text, "\uFEFF", 3) == 0 ? 3 : 0;
+    return repeats_name(field_trim(field_of(first.text + mark, first.length - mark)),
+                        input->header[0]);
 }
 
 static void fit_to_header(const Input *input, Field *fields, RawRow *row)

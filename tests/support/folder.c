@@ -37,6 +37,7 @@ const char *folder_write_bytes(const char *path, const void *bytes, size_t lengt
 {
     g_autofree char *parent = g_path_get_dirname(path);
     assert_int_equal(g_mkdir_with_parents(parent, 0700), 0);
+    unlink(path); /* GLib 2.74 would leave the end of a longer file in place */
     assert_ok(g_file_set_contents_full(path, bytes, (gssize)length, G_FILE_SET_CONTENTS_NONE, 0600,
                                        &test_error));
     return path;
