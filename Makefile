@@ -2,6 +2,7 @@
 # make demo     installs what is missing, builds, and opens the console on sample data
 # make test     installs what is missing, builds, and runs the tests
 # make lint     checks formatting and runs clang-tidy
+# make fuzz     feeds each reader random input for FUZZ_SECONDS, under clang's sanitizers
 
 VERSION  := 0.1.0
 BUILD    ?= build
@@ -28,7 +29,7 @@ TESTS    := $(patsubst %.c,$(BUILD)/%,$(call find,tests,test_*.c))
 EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(call find,db core,*.sql) $(call find,core,*.yml))
 ALL_CODE := $(call find,db core tui tests,*.[ch])
 
-.PHONY: all demo test lint format clean
+.PHONY: all demo test lint fuzz format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -48,6 +49,21 @@ test:
 lint: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(ALL_CODE)))
 	clang-format --dry-run --Werror $(ALL_CODE)
 
+FUZZ_SECONDS ?= 60
+FUZZERS      ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(call find,tests/fuzz,fuzz_*.c))
+
+fuzz:
+	@scripts/install-packages build fuzz
+	@$(MAKE) --no-print-directory -j$(JOBS) BUILD=$(BUILD)/fuzz CC=clang \
+	    CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' \
+	    $(FUZZERS:%=$(BUILD)/fuzz/fuzz_%)
+	@for name in $(FUZZERS); do \
+	    echo "FUZZ $$name"; mkdir -p $(BUILD)/fuzz/corpus/$$name; \
+	    G_SLICE=always-malloc G_DEBUG=fatal-criticals $(BUILD)/fuzz/fuzz_$$name -verbosity=0 \
+	        -timeout=10 -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$(BUILD)/fuzz/$$name- \
+	        $(BUILD)/fuzz/corpus/$$name tests/fuzz/seeds/$$name || exit 1; \
+	done
+
 format:
 	clang-format -i $(ALL_CODE)
 
@@ -60,6 +76,9 @@ $(BUILD)/starkeep: $(call objects,tui/main.c) $(BUILD)/libstarkeep.a
 $(BUILD)/tests/%: $(BUILD)/objects/tests/%.o $(BUILD)/libsupport.a $(BUILD)/libstarkeep.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
+
+$(BUILD)/fuzz_%: $(call objects,tests/fuzz/fuzz_%.c tests/fuzz/fuzz.c) $(BUILD)/libstarkeep.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
 
 $(BUILD)/libstarkeep.a: $(call objects,$(SOURCES))
 $(BUILD)/libsupport.a: $(call objects,$(SUPPORT))

@@ -188,7 +188,7 @@ static inline bool take_field(Converter *converter, const Origin *origin, Field 
     return !field->damaged || reject_value(converter, origin, *field, DAMAGED);
 }
 
-static inline bool take_value(Converter *converter, const Origin *origin, Value *value)
+static bool parse_field(Converter *converter, const Origin *origin, Value *value)
 {
     Field field;
     *value = VALUE_NONE;
@@ -203,6 +203,27 @@ static inline bool take_value(Converter *converter, const Origin *origin, Value 
         return reject_value(converter, origin, field, fault);
     }
     return true;
+}
+
+/* Most fields need neither trimming nor composing, and fit. This spares them the copying. */
+static inline bool take_value(Converter *converter, const Origin *origin, Value *value)
+{
+    const RawRow *row = converter->row;
+    if (origin->kind == ORIGIN_FIELD && (size_t)origin->field < row->count && !converter->nulls) {
+        const Field *field = &row->fields[origin->field];
+        if (field_is_trimmed(field) && !field->damaged) {
+            if (origin->type.kind == VALUE_TEXT &&
+                (origin->type.size == 0 || field->length <= origin->type.size) &&
+                text_is_ascii(field->text, field->length)) {
+                *value = value_bytes(VALUE_TEXT, field->text, field->length);
+                return true;
+            }
+            if (!parse_value(field, origin->type, &origin->parse, &converter->arena, value)) {
+                return true;
+            }
+        }
+    }
+    return parse_field(converter, origin, value);
 }
 
 static bool holds(Converter *converter, const Origin *condition)

@@ -126,7 +126,7 @@ static char *take_quoted(const Input *input, Block *block, char *quote, Field *f
     }
     char *end = find_field_end(closing + 1, input->separator);
     size_t length = (size_t)(closing - text);
-    if (field_is_blank(field_of(closing + 1, (size_t)(end - closing - 1)))) {
+    if (end == closing + 1 || field_is_blank(field_of(closing + 1, (size_t)(end - closing - 1)))) {
         *field = field_of(text, doubled ? undouble_quotes(text, length) : length);
     } else if (lines == 0) {
         *field = field_of(quote, (size_t)(end - quote)); /* such as: "Bud" Smith */
@@ -151,21 +151,21 @@ static bool delimited_split(const Input *input, Block *block, Field *fields, Raw
     size_t count = 0;
     row->line = block->line;
     for (;; at++) {
-        Field field;
+        Field *field = &fields[count];
         char *first = skip_spaces(at, separator);
         if (*first != '"') {
             char *end = find_field_end(first, separator);
-            field = field_of(at, (size_t)(end - at));
+            *field = field_of(at, (size_t)(end - at));
             at = end;
         } else {
-            at = take_quoted(input, block, first, &field, error);
+            at = take_quoted(input, block, first, field, error);
             if (!at) {
                 return false;
             }
         }
         if (count < LIMIT_COLUMNS) {
-            fields[count++] = field;
-        } else if (!field_is_blank(field)) {
+            count++;
+        } else if (!field_is_blank(*field)) {
             return fail_too_many_columns(input->label, row->line, error);
         }
         if (*at != separator) {

@@ -28,7 +28,8 @@ typedef struct {
     int64_t (*cut)(const Input *input, Block *block, bool last);
     /* Readies a cut block for `split`. May be NULL. */
     bool (*prepare)(const Input *input, Block *block, GError **error);
-    /* Takes the block's next row. `fields` has room for LIMIT_COLUMNS; `row` gets count and line.
+    /* Takes the block's next row. `fields` has room for one more than LIMIT_COLUMNS; `row` gets
+     * count and line.
      */
     bool (*split)(const Input *input, Block *block, Field *fields, RawRow *row, GError **error);
 } Format;

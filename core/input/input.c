@@ -14,7 +14,7 @@ struct InputCursor {
     Block block;
     size_t capacity;
     uint64_t offset; /* of the block */
-    Field fields[LIMIT_COLUMNS];
+    Field fields[LIMIT_COLUMNS + 1];
 };
 
 bool fail_row_too_long(const char *label, int64_t line, GError **error)

@@ -40,22 +40,6 @@ static bool is_settled(gunichar character)
     return false;
 }
 
-static bool is_ascii(const char *text, size_t length)
-{
-    uint64_t seen = 0;
-    if (length < sizeof seen) {
-        for (size_t i = 0; i < length; i++) {
-            seen |= (uint8_t)text[i];
-        }
-    } else {
-        for (size_t i = 0; i + sizeof seen < length; i += sizeof seen) {
-            seen |= text_word(text + i);
-        }
-        seen |= text_word(text + length - sizeof seen);
-    }
-    return !(seen & EVERY_BYTE(0x80));
-}
-
 static bool is_composed(Field field)
 {
     for (const char *at = field.text; at < field.text + field.length; at = g_utf8_next_char(at)) {
@@ -83,7 +67,7 @@ static const char *piece_end(const char *start, const char *end)
 
 Field field_compose(Field field, Arena *arena)
 {
-    if (is_ascii(field.text, field.length) || is_composed(field)) {
+    if (text_is_ascii(field.text, field.length) || is_composed(field)) {
         return field;
     }
     g_autoptr(GString) composed = g_string_sized_new(field.length);

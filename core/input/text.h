@@ -19,9 +19,33 @@ static inline bool text_is_visible_ascii(char byte)
     return (signed char)byte > ' ';
 }
 
+static inline bool text_is_ascii(const char *text, size_t length)
+{
+    uint64_t seen = 0;
+    if (length < sizeof seen) {
+        for (size_t i = 0; i < length; i++) {
+            seen |= (uint8_t)text[i];
+        }
+    } else {
+        for (size_t i = 0; i + sizeof seen < length; i += sizeof seen) {
+            seen |= text_word(text + i);
+        }
+        seen |= text_word(text + length - sizeof seen);
+    }
+    return !(seen & EVERY_BYTE(0x80));
+}
+
 static inline Field field_of(const char *text, size_t length)
 {
     return (Field){.text = text, .length = (uint32_t)length};
+}
+
+/* True for most fields that aren't empty and have no white space at either end, and for no other.
+ */
+static inline bool field_is_trimmed(const Field *field)
+{
+    return field->length > 0 && text_is_visible_ascii(field->text[0]) &&
+           text_is_visible_ascii(field->text[field->length - 1]);
 }
 
 Field field_trim_unicode(Field field);
@@ -29,11 +53,7 @@ Field field_trim_unicode(Field field);
 /* Without Unicode white space at either end. */
 static inline Field field_trim(Field field)
 {
-    if (field.length == 0 || (text_is_visible_ascii(field.text[0]) &&
-                              text_is_visible_ascii(field.text[field.length - 1]))) {
-        return field;
-    }
-    return field_trim_unicode(field);
+    return field.length == 0 || field_is_trimmed(&field) ? field : field_trim_unicode(field);
 }
 
 static inline bool field_is_blank(Field field)

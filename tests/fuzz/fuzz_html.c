@@ -1,0 +1,8 @@
+/* Tables in HTML pages. */
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    fuzz_read("<html>", data, size);
+    return 0;
+}
