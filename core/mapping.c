@@ -12,7 +12,9 @@ typedef struct {
 static bool add(Warehouse *warehouse, void *context, GError **error)
 {
     const MappingCall *call = context;
-    return control_mapping_put(warehouse->db, call->name, call->from, call->to, error);
+    g_autofree char *from = g_ascii_strup(call->from, -1);
+    g_autofree char *to = g_ascii_strup(call->to, -1);
+    return control_mapping_put(warehouse->db, call->name, from, to, error);
 }
 
 bool mapping_add(Warehouse *warehouse, const char *name, const char *from, const char *to,
@@ -52,8 +54,8 @@ static bool end(Warehouse *warehouse, void *context, GError **error)
         return FAIL(error, "run %" PRId64 " is Starkeep's own, not one of `mapping begin`",
                     call->run_no);
     }
-    return control_run_end(warehouse->db, call->run_no, call->failure ? RUN_FAILED : RUN_DONE,
-                           &(RunCounts){0}, call->failure, error);
+    return control_run_end(warehouse->db, call->run_no, call->failure ? RUN_FAILED : RUN_DONE, NULL,
+                           call->failure, error);
 }
 
 bool mapping_end(Warehouse *warehouse, int64_t run_no, const char *failure, GError **error)

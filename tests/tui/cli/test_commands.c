@@ -113,7 +113,7 @@ static void test_other_programs_record_runs(G_GNUC_UNUSED void **state)
     load_two_days();
     program_run(1, "mapping begin M_X");
     program_run(1, "mapping add M_X STAGING NOWHERE");
-    program_run(0, "mapping add M_X STAGING ODS");
+    program_run(0, "mapping add M_X staging ODS");
     assert_string_equal(program_run(0, "mapping begin M_X").out, "3\n");
     assert_contains(program_run(1, "mapping end 2").err, "Starkeep's own");
     program_run(0, "mapping end 3 --failed \"$(printf 'no \\033[1m extract')\"");
