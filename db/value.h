@@ -35,6 +35,9 @@ typedef struct {
     };
 } Value;
 
+/* -1, 0 or 1, for qsort. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
 #define TYPE_OF(value_kind) ((Type){.kind = (value_kind)})
 #define VALUE_NONE ((Value){.kind = VALUE_NULL})
 

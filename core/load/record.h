@@ -80,6 +80,14 @@ static inline const char *record_get(const char *in, Value *value)
     return in + length + 1;
 }
 
+/* Reads a value that is known to be a whole number, and moves on. */
+static inline int64_t record_take_number(const char **in)
+{
+    Value value;
+    *in = record_get(*in, &value);
+    return value.integer;
+}
+
 static inline char *record_pack(char *out, const Value *values, size_t count)
 {
     for (size_t i = 0; i < count; i++) {

@@ -1,7 +1,7 @@
 /* Retrying open rejects, and giving them up. */
 #pragma once
 
-#include "core/load/run.h"
+#include "core/load/load.h"
 
 typedef struct {
     const char *entity;
@@ -15,5 +15,8 @@ typedef struct {
 /* Makes no run (`run_no` 0) where no reject is open. Rows that fail again stay open, as read. */
 bool recycle_rejects(Warehouse *warehouse, const RecycleRequest *request, RunResult *result,
                      GError **error);
+/* What `recycle: true` asks for after a load: a run for the entity, and for those whose rules refer
+ * to it, wherever a reject would now load. It adds a note to `result`. */
+void recycle_after_run(Warehouse *warehouse, const LoadRequest *request, RunResult *result);
 bool discard_rejects(Warehouse *warehouse, const char *entity, const int64_t *ids, size_t id_count,
                      int64_t *discarded, GError **error);

@@ -7,14 +7,17 @@
 
 typedef struct Run Run;
 
+/* A message quotes a row only at its end, after these words, so that `erase` can cut it off. */
+#define RUN_QUOTATION "; the first is "
+
 typedef struct {
     const char *entity;
     const char *job;   /* NULL outside a job */
     const char *input; /* what is read, as the history names it */
+    const Doc *call;   /* what is needed to repeat it, or NULL */
     const char *from_repository;
     Instant slice_start, slice_end; /* or INSTANT_NONE */
     bool dry_run;
-    bool changes_model; /* it may create the entity or add columns */
 
     /* These may be NULL. `before` and `after` are called inside the transaction, first and last,
      * but not in a dry run. */
@@ -33,6 +36,7 @@ typedef struct {
     char *message; /* its notes, or why it failed; may be NULL */
 } RunResult;
 
+void run_result_note(RunResult *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void run_result_clear(RunResult *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunResult, run_result_clear)
 
@@ -46,7 +50,7 @@ struct Run {
     /* Look-ups into the entity before this time are as they were; INSTANT_NONE: any may differ. */
     Instant reach;
 
-    Layout *layout_before;
+    Layout *layout_before; /* a shallow copy, for its counters */
     Instant reported;
 };
 
@@ -58,6 +62,6 @@ bool run_perform(Warehouse *warehouse, const RunRequest *request, RunWork work, 
 /* Reads `run->layout`, once the entity has its final columns. What the work then adds to the
  * layout's counters is stored with the run. */
 bool run_open_entity(Run *run, GError **error);
-void run_note(Run *run, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define run_note(run, ...) run_result_note((run)->result, __VA_ARGS__)
 /* Reports progress, at most a few times a second. False if the run has been cancelled. */
 bool run_progress(Run *run, const char *phase, int64_t rows, double fraction, GError **error);

@@ -45,3 +45,13 @@ static inline int record_compare(const Record *a, const Record *b)
     int order = memcmp(a->key, b->key, MIN(a->key_length, b->key_length));
     return order ? order : (a->key_length > b->key_length) - (a->key_length < b->key_length);
 }
+
+/* Whether the record starts another group than `key`, which then becomes its key. */
+static inline bool record_take_key(GString *key, const Record *record)
+{
+    if (key->len == record->key_length && memcmp(key->str, record->key, key->len) == 0) {
+        return false;
+    }
+    g_string_append_len(g_string_truncate(key, 0), record->key, record->key_length);
+    return true;
+}

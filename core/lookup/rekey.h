@@ -10,11 +10,13 @@ typedef struct {
      * INSTANT_NONE: at any time. INSTANT_NEVER: none. */
     Instant since;
     const GArray *stale;   /* of int64_t: the surrogate keys that they hold; NULL: any */
+    bool has_departures;   /* a member has lost its last version */
     bool has_arrivals;     /* facts at -99 may now find a member */
     const Batch *arrivals; /* those members' natural keys; NULL: any */
 } TargetChange;
 
-#define TARGET_CHANGED_ANYHOW ((TargetChange){.since = INSTANT_NONE, .has_arrivals = true})
+#define TARGET_CHANGED_ANYHOW \
+    ((TargetChange){.since = INSTANT_NONE, .has_departures = true, .has_arrivals = true})
 
 /* These work inside the caller's lock and transaction, and add to `*rekeyed`. */
 

@@ -1,5 +1,7 @@
 #include "core/store/layout.h"
 
+#include "db/sql.h"
+
 static const DbColumn pin_columns[PIN_WIDTH] = {
     [PIN_ID] = {"#id", {.kind = VALUE_INTEGER}},
     [PIN_SOURCE] = {"#source", {.kind = VALUE_INTEGER}},
@@ -160,4 +162,25 @@ bool layout_save_counters(Db *db, const Layout *layout, GError **error)
                           value_integer(layout->last_durable), value_integer(layout->members),
                           value_integer(layout->versions), value_integer(layout->reshaped_after)),
                   error);
+}
+
+Layout *layout_read_named(Db *db, Model *model, const char *name, GError **error)
+{
+    const Entity *entity = model_entity(model, name, error);
+    return entity ? layout_read(db, model, entity, error) : NULL;
+}
+
+bool layout_recount(Db *db, Layout *layout, GError **error)
+{
+    const Entity *entity = layout->entity;
+    g_autofree char *sql = sql_format(
+        "SELECT count(*), count(CASE WHEN %N = 'Y' THEN 1 END) FROM %N WHERE %N > 0",
+        entity->system[SYSTEM_IS_CURRENT], entity->name, entity->system[SYSTEM_SURROGATE]);
+    g_autoptr(Batch) counts = db_select(db, "ii", sql, DB_NO_ARGS, error);
+    if (!counts) {
+        return false;
+    }
+    layout->versions = counts->values[0].integer;
+    layout->members = counts->values[1].integer;
+    return layout_save_counters(db, layout, error);
 }

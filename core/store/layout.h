@@ -66,11 +66,15 @@ typedef struct {
 
 /* The layout of an entity that has its row in sk_entities, with the counters as they stand. */
 Layout *layout_read(Db *db, Model *model, const Entity *entity, GError **error);
+Layout *layout_read_named(Db *db, Model *model, const char *name, GError **error);
 void layout_free(Layout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)
 
 /* Stores the ids and counts, after a change to the rows. */
 bool layout_save_counters(Db *db, const Layout *layout, GError **error);
+
+/* The same, after counting the versions. Not for a calendar. */
+bool layout_recount(Db *db, Layout *layout, GError **error);
 
 static inline size_t layout_column_place(size_t column)
 {

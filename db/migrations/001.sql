@@ -76,6 +76,7 @@ CREATE TABLE sk_runs (
     entity_id {integer},
     job TEXT,
     input TEXT,
+    call TEXT,  -- of a `load`, as YAML: file, and where given as_of (UTC), source, key and input
     undoable {integer} NOT NULL DEFAULT 0,
     key_after {integer}, key_last {integer},
     pin_after {integer}, pin_last {integer},

@@ -1,0 +1,32 @@
+/* One member in the merge: its new rows and what is stored of it. */
+#pragma once
+
+#include "core/load/intake.h"
+#include "core/load/stored.h"
+
+typedef struct {
+    const Value *key; /* the natural key, then the source id */
+    IntakeRow *rows;
+    size_t row_count;
+    StoredRow *stored;
+    size_t stored_count;
+    Arena *arena; /* emptied after each member */
+} Member;
+
+/* False for the rejects whose key couldn't be read, which travel as one member. */
+static inline bool member_has_key(const Pipeline *pipeline, const Member *member)
+{
+    for (size_t i = 0; i < pipeline->layout->key.width; i++) {
+        if (member->key[i].kind != VALUE_NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* observe.c: what the rows say. Sorts them by time, and gives a reason to those that conflict or
+ * are held back. Leaves the sweeps to the caller. */
+News member_observe(Pipeline *pipeline, Member *member);
+
+/* rejects.c: stores the rows that have a reason, and settles the rejects that `news` replaces. */
+bool member_keep_rejects(Pipeline *pipeline, Member *member, const News *news, GError **error);

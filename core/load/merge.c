@@ -1,0 +1,220 @@
+/* Walking the new rows and the stored ones, member by member. */
+#include "core/load/changes.h"
+#include "core/load/member.h"
+#include "core/load/record.h"
+
+enum { MEMBERS_BETWEEN_REPORTS = 4096 };
+
+/* One sorted side, and the copies of the current member's records that have been taken from it. */
+typedef struct {
+    SorterCursor *cursor;
+    Record next;
+    void *rows;
+    size_t capacity;
+} Side;
+
+typedef struct {
+    Pipeline *pipeline;
+    Side fresh, stored;
+    Arena arena;
+    Record member_key;
+    Value *key;
+    int64_t last_key_without_additions;
+    int64_t records;
+} Merge;
+
+static bool is_at_member(const Merge *merge, const Side *side)
+{
+    return side->next.key && side->next.key_length == merge->member_key.key_length &&
+           memcmp(side->next.key, merge->member_key.key, side->next.key_length) == 0;
+}
+
+static const char *keep(Merge *merge, const char *bytes, size_t length)
+{
+    return memcpy(arena_bytes(&merge->arena, length + RECORD_SLACK), bytes, length);
+}
+
+static void *room_for(Side *side, size_t index, size_t size)
+{
+    if (index == side->capacity) {
+        side->capacity = MAX(2 * side->capacity, 16);
+        side->rows = g_realloc_n(side->rows, side->capacity, size);
+    }
+    return (char *)side->rows + index * size;
+}
+
+static bool gather(Merge *merge, Member *member, GError **error)
+{
+    Side *fresh = &merge->fresh, *stored = &merge->stored;
+    bool fresh_first =
+        !stored->next.key || (fresh->next.key && record_compare(&fresh->next, &stored->next) <= 0);
+    const Record *first = fresh_first ? &fresh->next : &stored->next;
+    merge->member_key =
+        (Record){keep(merge, first->key, first->key_length), .key_length = first->key_length};
+    *member = (Member){.key = merge->key, .arena = &merge->arena};
+    while (is_at_member(merge, fresh)) {
+        size_t length = fresh->next.body_length;
+        intake_unpack(merge->pipeline, keep(merge, fresh->next.body, length), length,
+                      room_for(fresh, member->row_count++, sizeof(IntakeRow)));
+        if (!sorter_next(fresh->cursor, &fresh->next, error)) {
+            return false;
+        }
+    }
+    while (is_at_member(merge, stored)) {
+        size_t length = stored->next.body_length;
+        stored_unpack(merge->pipeline, keep(merge, stored->next.body, length), length,
+                      room_for(stored, member->stored_count++, sizeof(StoredRow)));
+        if (!sorter_next(stored->cursor, &stored->next, error)) {
+            return false;
+        }
+    }
+    member->rows = fresh->rows;
+    member->stored = stored->rows;
+    merge->records += (int64_t)(member->row_count + member->stored_count);
+    return true;
+}
+
+/* The commonest case, which timeline_merge would answer with no edits: at this run's sweep, one row
+ * repeats the open version of a member that has nothing but versions. */
+static bool is_confirmed(const Merge *merge, const Member *member)
+{
+    const IntakeRow *row = member->rows;
+    if (member->row_count != 1 || row->kind != INTAKE_PRESENT ||
+        row->time != merge->pipeline->sweep.at || row->part->missing) {
+        return false;
+    }
+    bool confirmed = false;
+    for (const StoredRow *stored = member->stored; stored < member->stored + member->stored_count;
+         stored++) {
+        if (stored->store != STORE_VERSIONS) {
+            return false;
+        }
+        confirmed |= stored->version.to == INSTANT_NEVER && stored->version.from <= row->time &&
+                     stored->version.id > merge->last_key_without_additions &&
+                     stored->packed_length >= row->packed_length &&
+                     memcmp(stored->packed, row->packed, row->packed_length) == 0;
+    }
+    return confirmed;
+}
+
+/* With a key view, only picked members are loaded. Returns whether this one is. */
+static bool keep_picked_rows(Pipeline *pipeline, Member *member)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < member->row_count; i++) {
+        if (member->rows[i].kind == INTAKE_PICKED) {
+            return true;
+        }
+    }
+    for (size_t i = 0; i < member->row_count; i++) {
+        if (member->rows[i].part->picks || !member_has_key(pipeline, member)) {
+            member->rows[kept++] = member->rows[i];
+        } else {
+            pipeline->tally.read--;
+        }
+    }
+    member->row_count = kept;
+    return false;
+}
+
+/* For the guard against a snapshot or key view that would close too many. */
+static void count_losses(Pipeline *pipeline, const Timeline *stored, const News *news, bool picked)
+{
+    const Observation *last = news->count ? &news->observations[news->count - 1] : NULL;
+    bool was_there = false;
+    for (size_t i = 0; last && i < stored->version_count; i++) {
+        was_there |=
+            stored->versions[i].to > last->at && (picked || stored->versions[i].from <= last->at);
+    }
+    pipeline->tally.present += picked || was_there;
+    pipeline->tally.lost += was_there && last->seen == SEEN_ABSENT && (!picked || news->count == 1);
+}
+
+static MemberChange change_of(const Timeline *stored, const Edits *edits)
+{
+    bool was_open =
+        stored->version_count && stored->versions[stored->version_count - 1].to == INSTANT_NEVER;
+    int opened = 0;
+    for (size_t i = 0; i < edits->version_count; i++) {
+        const Version *before = edits->versions[i].before, *after = edits->versions[i].after;
+        opened += (after && after->to == INSTANT_NEVER) - (before && before->to == INSTANT_NEVER);
+    }
+    if (opened < 0) {
+        return MEMBER_GONE;
+    }
+    return !was_open && (opened > 0 || !stored->version_count) ? MEMBER_NEW : MEMBER_DIFFERENT;
+}
+
+static bool merge_member(Merge *merge, Member *member, GError **error)
+{
+    Pipeline *pipeline = merge->pipeline;
+    size_t key_width = pipeline->layout->key.width;
+    bool rebuilds = pipeline->parts->len == 0;
+    if (!member->row_count && pipeline->sweep.at == INSTANT_NONE && !rebuilds) {
+        return true;
+    }
+    if (is_confirmed(merge, member)) {
+        pipeline->tally.usable++;
+        pipeline->tally.present++;
+        return true;
+    }
+    record_unpack(merge->member_key.key, merge->key, key_width + 1);
+    bool picked = pipeline->has_picks && keep_picked_rows(pipeline, member);
+    News news = member_observe(pipeline, member);
+    news.sweeps_before = pipeline_sweeps(pipeline, merge->key[key_width].integer, error);
+    news.sweeps_after = pipeline->sweeps_after ? pipeline->sweeps_after : news.sweeps_before;
+    if (!news.sweeps_before || !member_keep_rejects(pipeline, member, &news, error)) {
+        return false;
+    }
+    Timeline stored =
+        stored_timeline(pipeline, member->key, member->stored, member->stored_count, member->arena);
+    count_losses(pipeline, &stored, &news, picked);
+    if (member_has_key(pipeline, member) && (news.count || rebuilds)) {
+        Edits edits = timeline_merge(&pipeline->behaviours, &stored, &news, member->arena);
+        changes_add_edits(pipeline->changes, member->key, &stored, &edits);
+        if (edits.version_count && pipeline->changed) {
+            pipeline->changed(pipeline->context, member->key, change_of(&stored, &edits));
+        }
+    }
+    return changes_step(pipeline->changes, error);
+}
+
+static bool walk(Merge *merge, GError **error)
+{
+    Pipeline *pipeline = merge->pipeline;
+    double total = (double)(sorter_count(pipeline->rows) + sorter_count(pipeline->stored));
+    bool ok = sorter_next(merge->fresh.cursor, &merge->fresh.next, error) &&
+              sorter_next(merge->stored.cursor, &merge->stored.next, error);
+    for (int64_t members = 1; ok && (merge->fresh.next.key || merge->stored.next.key); members++) {
+        Member member;
+        ok = gather(merge, &member, error) && merge_member(merge, &member, error) &&
+             (members % MEMBERS_BETWEEN_REPORTS != 0 ||
+              run_progress(pipeline->run, "merging", members,
+                           INTAKE_SHARE + MERGE_SHARE * (double)merge->records / total, error));
+        arena_reset(&merge->arena);
+    }
+    return ok;
+}
+
+bool merge_members(Pipeline *pipeline, GError **error)
+{
+    const Layout *layout = pipeline->layout;
+    Merge merge = {.pipeline = pipeline,
+                   .fresh.cursor = sorter_cursor(pipeline->rows),
+                   .stored.cursor = sorter_cursor(pipeline->stored),
+                   .key = g_new(Value, layout->key.width + 1)};
+    room_for(&merge.fresh, 0, sizeof(IntakeRow));
+    room_for(&merge.stored, 0, sizeof(StoredRow));
+    for (size_t i = 0; i < layout->entity->column_count; i++) {
+        merge.last_key_without_additions =
+            MAX(merge.last_key_without_additions, layout->additions[i].last_key);
+    }
+    bool ok = walk(&merge, error);
+    sorter_cursor_free(merge.fresh.cursor);
+    sorter_cursor_free(merge.stored.cursor);
+    g_free(merge.fresh.rows);
+    g_free(merge.stored.rows);
+    g_free(merge.key);
+    arena_clear(&merge.arena);
+    return ok;
+}
