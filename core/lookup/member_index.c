@@ -231,7 +231,8 @@ Value value_as_key(const Value *value, Type type, const Model *model, Arena *are
     }
     g_autofree char *text = value_to_text(value);
     size_t length = strlen(text);
-    Field field = {arena_copy(arena, text, length), (uint32_t)length, value->kind != VALUE_TEXT};
+    Field field = {arena_copy(arena, text, length), (uint32_t)length,
+                   .native = value->kind != VALUE_TEXT};
     ParseOptions options = {.zone = value->kind == VALUE_TIMESTAMP ? NULL : model->zone,
                             .high_date = model->high_date};
     Value converted;
