@@ -111,6 +111,7 @@ Warehouse *warehouse_open(const char *target, DbMode mode, GError **error)
     g_autoptr(Warehouse) warehouse = g_new0(Warehouse, 1);
     g_autoptr(GError) cause = NULL;
     warehouse->mode = mode;
+    warehouse->target = g_strdup(target);
     warehouse->db = db_open(target, mode, &cause);
     if (warehouse->db && bring_up_to_date(warehouse, &cause) &&
         warehouse_refresh(warehouse, &cause)) {
@@ -140,6 +141,7 @@ void warehouse_close(Warehouse *warehouse)
     if (warehouse) {
         g_clear_pointer(&warehouse->model, model_unref);
         db_close(warehouse->db);
+        g_free(warehouse->target);
         g_free(warehouse);
     }
 }

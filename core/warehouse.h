@@ -6,6 +6,7 @@
 
 typedef struct Warehouse {
     Db *db;
+    char *target; /* for opening a further connection; it may hold a password */
     DbMode mode;
     Model *model; /* replaced when it is refreshed; model_ref keeps one alive */
     int64_t revision;

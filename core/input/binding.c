@@ -150,7 +150,7 @@ static bool bind_formula(Binder *binder, const char *sql, bool optional, Origin 
 static bool bind_column(Binder *binder, const Column *column, Origin *origin, GError **error)
 {
     const Doc *map = binder->binding->options.map;
-    bool optional = column->optional && !column->is_key;
+    bool optional = (column->optional || binder->binding->options.keys_only) && !column->is_key;
     *origin = origin_of(binder->binding, column->name, column->type);
     origin->keeps_spaces = !column->trim && column->type.kind == VALUE_TEXT;
     origin->parse.format = column->format;
@@ -181,13 +181,15 @@ static bool bind_columns(Binder *binder, GError **error)
     const Entity *entity = binding->options.entity;
     for (size_t i = 0; i < entity->column_count; i++) {
         const Column *column = &entity->columns[i];
-        if (column->previous_of || (binding->options.keys_only && !column->is_key)) {
+        if (column->previous_of) {
             continue;
         }
         if (!bind_column(binder, column, &binding->columns[i], error)) {
             return false;
         }
-        binding->missing[i] = binding->columns[i].kind == ORIGIN_NONE;
+        /* In a key view the other columns are bound only for the slice column's sake. */
+        binding->missing[i] =
+            binding->columns[i].kind == ORIGIN_NONE && !binding->options.keys_only;
     }
     return true;
 }
@@ -365,4 +367,19 @@ const char *const *binding_extra_fields(const Binding *binding)
 bool binding_is_timed(const Binding *binding)
 {
     return binding->time.kind != ORIGIN_NONE;
+}
+
+static int plain_field(const Origin *origin)
+{
+    return origin->kind == ORIGIN_FIELD && !origin->parse.format ? origin->field : NO_FIELD;
+}
+
+int binding_column_field(const Binding *binding, size_t column)
+{
+    return plain_field(&binding->columns[column]);
+}
+
+int binding_slice_field(const Binding *binding)
+{
+    return plain_field(&binding->slice);
 }

@@ -52,6 +52,9 @@ const bool *binding_missing_columns(const Binding *binding);
 const char *const *binding_extra_fields(const Binding *binding);
 /* Whether rows carry their own time. In a snapshot, such a row may still leave it empty. */
 bool binding_is_timed(const Binding *binding);
+/* The field that a column or the slice time is read from, with no `expr` or `format`; else -1. */
+int binding_column_field(const Binding *binding, size_t column);
+int binding_slice_field(const Binding *binding);
 
 /* Each thread has a converter of its own. */
 Converter *converter_new(const Binding *binding, GError **error);

@@ -5,8 +5,6 @@
 #include <inttypes.h>
 #include <xxhash.h>
 
-enum { DIGEST_SIZE = 33 };
-
 struct Erasures {
     const Layout *layout;
     Batch *rows;
@@ -14,7 +12,8 @@ struct Erasures {
 };
 
 /* Stored. It hashes the key as text, so that it stays the same when a key column is widened. */
-static void digest_of(const Layout *layout, const Value *key, char digest[static DIGEST_SIZE])
+void erasures_digest(const Layout *layout, const Value *key,
+                     char digest[static ERASURE_DIGEST_SIZE])
 {
     g_autoptr(GString) text = g_string_sized_new(64);
     for (size_t i = 0; i < layout->key.width; i++) {
@@ -26,7 +25,7 @@ static void digest_of(const Layout *layout, const Value *key, char digest[static
         g_string_append_c(text, '\0');
     }
     XXH128_hash_t hash = XXH3_128bits(text->str, text->len);
-    g_snprintf(digest, DIGEST_SIZE, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
+    g_snprintf(digest, ERASURE_DIGEST_SIZE, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
 }
 
 Erasures *erasures_read(Db *db, const Layout *layout, GError **error)
@@ -58,15 +57,15 @@ bool erasures_cover(const Erasures *erasures, const Value *key)
     if (erasures->rows->count == 0) {
         return false;
     }
-    char digest[DIGEST_SIZE];
-    digest_of(erasures->layout, key, digest);
+    char digest[ERASURE_DIGEST_SIZE];
+    erasures_digest(erasures->layout, key, digest);
     return g_hash_table_contains(erasures->digests, digest);
 }
 
 bool erasures_add(Db *db, const Layout *layout, const Value *key, GError **error)
 {
-    char digest[DIGEST_SIZE];
-    digest_of(layout, key, digest);
+    char digest[ERASURE_DIGEST_SIZE];
+    erasures_digest(layout, key, digest);
     return db_run(db, "INSERT INTO sk_erased VALUES ($1, $2) ON CONFLICT DO NOTHING",
                   DB_ARGS(value_integer(layout->entity_id), value_text(digest)), error);
 }

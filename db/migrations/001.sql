@@ -125,3 +125,65 @@ CREATE TABLE sk_erased (
     digest TEXT NOT NULL,
     PRIMARY KEY (entity_id, digest)
 );
+
+CREATE INDEX sk_runs_by_job ON sk_runs (job, run_no);
+
+-- What a job has loaded holds only while its entity and its origin (source id and slice column)
+-- stay the same.
+CREATE TABLE sk_job_files (
+    job TEXT NOT NULL,
+    name TEXT NOT NULL,
+    entity TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    state TEXT NOT NULL,
+    digest TEXT,
+    stamp TEXT,  -- while the file has this size and these times, it has that digest
+    run_no {integer},
+    PRIMARY KEY (job, name)
+);
+
+CREATE TABLE sk_job_progress (
+    job TEXT PRIMARY KEY,
+    entity TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    loaded_to {timestamp},
+    read_to {timestamp},
+    recheck_from {timestamp},
+    swept_at {timestamp},
+    rows_read {integer} NOT NULL
+);
+
+-- The runs of jobs that are done and still stand, with what undoing them needs.
+CREATE TABLE sk_job_runs (
+    run_no {integer} PRIMARY KEY,
+    job TEXT NOT NULL,
+    entity TEXT NOT NULL,
+    file TEXT,
+    digest TEXT,
+    rewind_to {timestamp}
+);
+CREATE INDEX sk_job_runs_by_job ON sk_job_runs (job, run_no);
+
+-- The runs that have a table stg_<run_no>.
+CREATE TABLE sk_staging (run_no {integer} PRIMARY KEY, job TEXT NOT NULL, entity TEXT NOT NULL);
+
+-- Where each job and flow stands in its schedule and its retries.
+CREATE TABLE sk_tasks (
+    name TEXT PRIMARY KEY,
+    served_at {timestamp},
+    retry_at {timestamp},
+    failures {integer} NOT NULL,
+    failure TEXT,
+    failed_job TEXT,
+    failed_at {timestamp},
+    failed_run {integer} NOT NULL,
+    claimed_by TEXT,
+    claimed_at {timestamp},
+    alarmed_for {timestamp}
+);
+
+CREATE TABLE sk_agents (
+    process TEXT PRIMARY KEY,
+    started_at {timestamp} NOT NULL,
+    seen_at {timestamp} NOT NULL
+);

@@ -1,0 +1,36 @@
+#include "core/jobs/grid.h"
+
+#include "core/zone.h"
+
+Instant grid_bound(const Model *model, const Job *job, int64_t number)
+{
+    return duration_add(job->slice.every, number, job->slice.start, model->zone);
+}
+
+int64_t grid_number(const Model *model, const Job *job, Instant time)
+{
+    const Slice *slice = &job->slice;
+    return time < slice->start ? -1 : grid_steps(slice->every, slice->start, time, model->zone);
+}
+
+int64_t grid_steps(Duration every, Instant start, Instant time, GTimeZone *zone)
+{
+    int64_t within = 0, beyond = 1;
+    for (; duration_add(every, beyond, start, zone) <= time; beyond *= 2) {
+        within = beyond;
+    }
+    while (beyond - within > 1) {
+        int64_t middle = within + (beyond - within) / 2;
+        *(duration_add(every, middle, start, zone) <= time ? &within : &beyond) = middle;
+    }
+    return within;
+}
+
+char *grid_time_text(const Model *model, Instant time)
+{
+    Instant wall = zone_to_wall(model->zone, time);
+    char text[INSTANT_TEXT_SIZE];
+    instant_format(wall, text);
+    return g_strndup(text,
+                     strlen(wall == instant_midnight(wall) ? "YYYY-MM-DD" : "YYYY-MM-DD HH:MM"));
+}

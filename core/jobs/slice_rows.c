@@ -1,0 +1,208 @@
+#include "core/jobs/slice_rows.h"
+
+#include "core/input/tape.h"
+#include "core/jobs/picked_rows.h"
+#include "core/jobs/view.h"
+#include "core/load/load.h"
+#include "core/load/record.h"
+#include "core/load/sorter.h"
+
+enum { SORT_MEMORY = 32 << 20, ROWS_BETWEEN_REPORTS = 1 << 16 };
+
+/* A record's key is the row's time and its line; its body is the packed fields. */
+enum { SORT_TIME, SORT_LINE, SORT_WIDTH };
+
+struct SliceRows {
+    const JobReader *reader;
+    SliceRange range;
+    char *label;
+    GStrv header;
+    KeyReader *keys;
+    PickedRows *picked; /* NULL without a key view */
+    Instant newest;
+
+    Tape *unsliced_tape;
+    Input *unsliced;
+    int64_t unsliced_count;
+
+    Sorter *sorter;
+    SorterLane *lane;
+    GString *packed;
+    SorterCursor *cursor;
+    Record record;
+    Value place[SORT_WIDTH]; /* of `record` */
+    Arena arena;
+};
+
+static bool sort_row(SliceRows *rows, const RawRow *row, Instant time, GError **error)
+{
+    const Value place[SORT_WIDTH] = {value_timestamp(time), value_integer(row->line)};
+    GString *packed = g_string_truncate(rows->packed, 0);
+    fields_pack(packed, row->fields, row->count);
+    char *room = sorter_reserve(rows->lane, record_room(place, SORT_WIDTH) + packed->len, error);
+    if (!room) {
+        return false;
+    }
+    char *body = record_pack(room, place, SORT_WIDTH);
+    sorter_commit(rows->lane, body, mempcpy(body, packed->str, packed->len));
+    rows->newest = MAX(rows->newest, time);
+    return true;
+}
+
+static bool receive_row(void *context, const RawRow *row, GError **error)
+{
+    SliceRows *rows = context;
+    if (rows->range.progress && row->line % ROWS_BETWEEN_REPORTS == 0) {
+        rows->range.progress(rows->range.context,
+                             &(DbProgress){.phase = "source", .rows = row->line});
+    }
+    RowKey key;
+    if (!key_reader_read(rows->keys, row, &key, error)) {
+        return false;
+    }
+    if (key.time == INSTANT_NONE) {
+        rows->unsliced_count++;
+        return rows_to_tape(rows->unsliced_tape, row, error);
+    }
+    if (key.time < rows->range.from || key.time >= rows->range.to) {
+        return true;
+    }
+    if (rows->picked) {
+        picked_rows_expect(rows->picked, row, &key);
+    }
+    return sort_row(rows, row, key.time, error);
+}
+
+static char *narrowing_for(const SliceRows *rows, const View *view)
+{
+    int field = binding_slice_field(rows->keys->binding);
+    if (field < 0 || (view->is_loose && rows->range.sweeps)) {
+        return NULL;
+    }
+    return view_narrow_to_times(view, field, rows->range.from, rows->range.to,
+                                rows->reader->zone != NULL);
+}
+
+SliceRows *slice_rows_read(const JobReader *reader, const SliceRange *range, GError **error)
+{
+    g_autoptr(View) view = view_open_job(reader, reader->job->keys != NULL, error);
+    if (!view) {
+        return NULL;
+    }
+    const char *const *header = (const char *const *)view->header;
+    g_autoptr(SliceRows) rows = g_new(SliceRows, 1);
+    *rows = (SliceRows){.reader = reader,
+                        .range = *range,
+                        .label = g_strdup(view->label),
+                        .header = g_strdupv(view->header),
+                        .keys = key_reader_new(reader, view->label, header, true, error),
+                        .newest = INSTANT_NONE,
+                        .unsliced_tape = tape_new(view->spill_folder),
+                        .sorter = sorter_new(view->spill_folder),
+                        .packed = g_string_new(NULL)};
+    if (!rows->keys) {
+        return NULL;
+    }
+    rows->lane = sorter_lane(rows->sorter, SORT_MEMORY);
+    rows->picked = reader->job->keys ? picked_rows_new(reader, rows->keys) : NULL;
+    g_autofree char *narrowing = narrowing_for(rows, view);
+    if (!view_read(view, narrowing, (RowSink){receive_row, rows}, error) ||
+        !sorter_finish(rows->lane, error) || !slice_rows_rewind(rows, error)) {
+        return NULL;
+    }
+    rows->unsliced = tape_finish(g_steal_pointer(&rows->unsliced_tape), rows->label, header);
+    return g_steal_pointer(&rows);
+}
+
+void slice_rows_free(SliceRows *rows)
+{
+    if (!rows) {
+        return;
+    }
+    g_clear_pointer(&rows->cursor, sorter_cursor_free);
+    sorter_free(rows->sorter);
+    g_clear_pointer(&rows->unsliced, input_free);
+    tape_free(rows->unsliced_tape);
+    picked_rows_free(rows->picked);
+    key_reader_free(rows->keys);
+    g_string_free(rows->packed, TRUE);
+    g_strfreev(rows->header);
+    g_free(rows->label);
+    arena_clear(&rows->arena);
+    g_free(rows);
+}
+
+int64_t slice_rows_unsliced(const SliceRows *rows)
+{
+    return rows->unsliced_count;
+}
+
+Instant slice_rows_next(const SliceRows *rows)
+{
+    return rows->record.key ? rows->place[SORT_TIME].integer : INSTANT_NEVER;
+}
+
+Instant slice_rows_newest(const SliceRows *rows)
+{
+    return rows->newest;
+}
+
+static bool step(SliceRows *rows, GError **error)
+{
+    if (!sorter_next(rows->cursor, &rows->record, error)) {
+        return false;
+    }
+    if (rows->record.key) {
+        record_unpack(rows->record.key, rows->place, SORT_WIDTH);
+    }
+    return true;
+}
+
+bool slice_rows_rewind(SliceRows *rows, GError **error)
+{
+    g_clear_pointer(&rows->cursor, sorter_cursor_free);
+    rows->cursor = sorter_cursor(rows->sorter);
+    return step(rows, error);
+}
+
+bool slice_rows_skip(SliceRows *rows, Instant end, int64_t *count, GError **error)
+{
+    for (*count = 0; slice_rows_next(rows) < end; ++*count) {
+        if (!step(rows, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+Input *slice_rows_take(SliceRows *rows, Instant end, bool with_unsliced, Instant *newest,
+                       GError **error)
+{
+    g_autoptr(Tape) tape = tape_new(job_reader_spill_folder(rows->reader));
+    for (*newest = INSTANT_NONE; slice_rows_next(rows) < end;) {
+        *newest = slice_rows_next(rows);
+        size_t count = 0;
+        arena_reset(&rows->arena);
+        const Field *fields =
+            fields_unpack(rows->record.body, rows->record.body_length, &rows->arena, &count);
+        if (!tape_add(tape, fields, count, rows->place[SORT_LINE].integer, error) ||
+            !step(rows, error)) {
+            return NULL;
+        }
+    }
+    if (with_unsliced &&
+        !rows_walk(rows->unsliced, ALL_ROWS, (RowSink){rows_to_tape, tape}, error)) {
+        return NULL;
+    }
+    return tape_finish(g_steal_pointer(&tape), rows->label, (const char *const *)rows->header);
+}
+
+bool slice_rows_add_parts(SliceRows *rows, Input *taken, GArray *parts, GError **error)
+{
+    Input *loading = rows->picked ? picked_rows_for(rows->picked, taken, error) : NULL;
+    if (loading) {
+        g_array_append_vals(parts, &(LoadPart){.input = loading}, 1);
+    }
+    g_array_append_vals(parts, &(LoadPart){.input = taken, .picks = rows->picked != NULL}, 1);
+    return loading || !rows->picked;
+}

@@ -1,0 +1,37 @@
+/* A sliced job's rows, read from its source once and then taken in the order of their slice times.
+ * With a key view, these are the key view's rows. */
+#pragma once
+
+#include "core/jobs/reader.h"
+
+typedef struct SliceRows SliceRows;
+
+typedef struct {
+    Instant from, to; /* half-open */
+    /* Looks at every row of a SQLite source, to find unreadable times that sort among old ones. */
+    bool sweeps;
+    void (*progress)(void *context, const DbProgress *progress); /* may be NULL */
+    void *context;
+} SliceRange;
+
+/* The reader outlives the result. */
+SliceRows *slice_rows_read(const JobReader *reader, const SliceRange *range, GError **error);
+void slice_rows_free(SliceRows *rows);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SliceRows, slice_rows_free)
+
+/* How many rows have no slice time that can be read. */
+int64_t slice_rows_unsliced(const SliceRows *rows);
+/* The time of the next row; INSTANT_NEVER at the end. */
+Instant slice_rows_next(const SliceRows *rows);
+/* The time of the last one; INSTANT_NONE without any. */
+Instant slice_rows_newest(const SliceRows *rows);
+bool slice_rows_rewind(SliceRows *rows, GError **error);
+
+/* Passes over the rows before `end`, and counts them. */
+bool slice_rows_skip(SliceRows *rows, Instant end, int64_t *count, GError **error);
+/* Takes the rows before `end`, and those without a time if asked. `*newest` is the last one's time,
+ * or INSTANT_NONE. */
+Input *slice_rows_take(SliceRows *rows, Instant end, bool with_unsliced, Instant *newest,
+                       GError **error);
+/* Takes over `taken`, and adds to `parts` the LoadParts that it stands for. */
+bool slice_rows_add_parts(SliceRows *rows, Input *taken, GArray *parts, GError **error);
