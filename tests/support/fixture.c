@@ -1,15 +1,15 @@
 #include "tests/support/fixture.h"
 
 #include "core/store/apply.h"
-#include "db/cancel.h"
 #include "db/sql.h"
 
 Warehouse *fixture;
+static const char *target;
 static RunResult newest_result;
 
 const char *fixture_target(void)
 {
-    return "warehouse.db";
+    return target;
 }
 
 int fixture_setup(void **state)
@@ -17,18 +17,18 @@ int fixture_setup(void **state)
     if (folder_setup(state)) {
         return -1;
     }
-    fixture = warehouse_open(fixture_target(), DB_CREATE, &test_error);
+    target = target_new("warehouse.db");
+    fixture = warehouse_open(target, DB_CREATE, &test_error);
     assert_ok(fixture);
     return 0;
 }
 
 int fixture_teardown(void **state)
 {
-    cancel_reset();
     instant_set_clock(NULL);
     run_result_clear(&newest_result);
     g_clear_pointer(&fixture, warehouse_close);
-    return folder_teardown(state);
+    return target_teardown(state);
 }
 
 bool fixture_apply(const char *yaml, GError **error)

@@ -1,8 +1,8 @@
-/* A test's own empty warehouse, in a scratch folder, and short ways to drive it. */
+/* A test's own empty warehouse, on either driver (see target.h), and short ways to drive it. */
 #pragma once
 
 #include "core/load/files.h"
-#include "tests/support/folder.h"
+#include "tests/support/target.h"
 
 extern Warehouse *fixture;
 
