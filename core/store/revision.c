@@ -239,7 +239,7 @@ static bool carry_out(const Plan *plan, Warehouse *warehouse, GError **error)
         const Step *step = &plan->steps[i];
         if (step->kind == STEP_ALTER && step->holding == HOLDS_VERSIONS &&
             entity_change_needs_rebuild(step->change)) {
-            ok = FAIL(error, "the derived columns of a loaded entity can't change");
+            ok = rebuild_entity(warehouse, plan->new->entities[i].name, error);
         }
     }
     return ok;

@@ -204,6 +204,13 @@ static bool create_current_view(Db *db, const Layout *layout, GError **error)
     return db_extend_view(db, name, sql->str, error);
 }
 
+/* SQLite doesn't carry a rename out of a subquery, so the inner column has an alias. */
+static void show_column(GString *outer, GString *inner, const char *name)
+{
+    sql_append(outer, "%s%N", inner->len ? ", " : "", name);
+    sql_append(inner, "%N AS %N, ", name, name);
+}
+
 /* Each member's latest version, also where that is closed. */
 static bool create_members_view(Db *db, const Layout *layout, GError **error)
 {
@@ -211,18 +218,18 @@ static bool create_members_view(Db *db, const Layout *layout, GError **error)
     char *const *system = entity->system;
     g_autofree char *name = view_name(entity, "_members");
     g_autoptr(GString) sql = g_string_new("SELECT ");
-    sql_append_columns(sql, &layout->key, NULL);
-    sql_append(sql, ", %N, %N", system[SYSTEM_SOURCE_ID], system[SYSTEM_DURABLE_KEY]);
-    g_autoptr(GString) shown = g_string_new(NULL);
+    g_autoptr(GString) inner = g_string_new(NULL);
+    for (size_t i = 0; i < layout->key.width; i++) {
+        show_column(sql, inner, layout->key.columns[i].name);
+    }
+    show_column(sql, inner, system[SYSTEM_SOURCE_ID]);
+    show_column(sql, inner, system[SYSTEM_DURABLE_KEY]);
     for (size_t i = 0; i < entity->column_count; i++) {
         if (entity->columns[i].reference && !entity->columns[i].is_key) {
-            sql_append(shown, ", %N", entity->columns[i].name);
+            show_column(sql, inner, entity->columns[i].name);
         }
     }
-    sql_append(sql, "%s FROM (SELECT ", shown->str);
-    sql_append_columns(sql, &layout->key, NULL);
-    sql_append(sql, ", %N, %N%s, row_number() OVER (PARTITION BY ", system[SYSTEM_SOURCE_ID],
-               system[SYSTEM_DURABLE_KEY], shown->str);
+    sql_append(sql, " FROM (SELECT %srow_number() OVER (PARTITION BY ", inner->str);
     sql_append_columns(sql, &layout->key, NULL);
     sql_append(sql, ", %N ORDER BY %N DESC) AS \"#age\" FROM %N WHERE %N NOT IN (%d, %d)) v",
                system[SYSTEM_SOURCE_ID], system[SYSTEM_VALID_FROM], entity->name,
