@@ -3,9 +3,12 @@
 # make test     installs what is missing, builds, and runs the tests
 # make lint     checks formatting and runs clang-tidy
 # make fuzz     feeds each reader random input for FUZZ_SECONDS, under clang's sanitizers
+# make install  installs under PREFIX, inside DESTDIR; `make uninstall` removes it again
+# make deb      builds a Debian package in build/
 
 VERSION  := 0.1.0
 BUILD    ?= build
+PREFIX   ?= /usr/local
 CFLAGS   ?= -O2 -g
 JOBS     ?= $(shell nproc)
 PACKAGES := glib-2.0 sqlite3 ncursesw yaml-0.1 libxxhash zlib libpq libxml-2.0 minizip yajl
@@ -29,7 +32,7 @@ TESTS    := $(patsubst %.c,$(BUILD)/%,$(call find,tests,test_*.c))
 EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(call find,db core,*.sql) $(call find,core,*.yml))
 ALL_CODE := $(call find,db core tui tests,*.[ch])
 
-.PHONY: all demo test lint fuzz format clean
+.PHONY: all demo test lint fuzz install uninstall deb format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -63,6 +66,17 @@ fuzz:
 	        -timeout=10 -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$(BUILD)/fuzz/$$name- \
 	        $(BUILD)/fuzz/corpus/$$name tests/fuzz/seeds/$$name || exit 1; \
 	done
+
+install: all
+	scripts/install-files install "$(DESTDIR)" "$(PREFIX)" $(BUILD)/starkeep
+
+uninstall:
+	scripts/install-files remove "$(DESTDIR)" "$(PREFIX)"
+
+deb:
+	@scripts/install-packages build deb
+	@$(MAKE) --no-print-directory -j$(JOBS) all
+	@scripts/make-deb $(BUILD) $(VERSION)
 
 format:
 	clang-format -i $(ALL_CODE)

@@ -23,6 +23,7 @@ static GStrv program_environment(void)
     g_autofree char *data = g_canonicalize_filename("data", NULL);
     GStrv environment = g_environ_unsetenv(g_get_environ(), "STARKEEP_DB");
     environment = g_environ_setenv(environment, "XDG_DATA_HOME", data, TRUE);
+    environment = g_environ_setenv(environment, "PROJECT", project, TRUE);
     return g_environ_setenv(environment, "PATH", path, TRUE);
 }
 
@@ -39,6 +40,20 @@ Outcome program_shell(const char *line)
                      folder_keep(err)};
 }
 
+const char *program_output(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *line = folder_keep(g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+    Outcome outcome = program_shell(line);
+    if (outcome.status != 0) {
+        test_stop(__FILE__, __LINE__, "`%s` exited %d: %s%s", line, outcome.status, outcome.out,
+                  outcome.err);
+    }
+    return outcome.out;
+}
+
 Outcome program_expect(int status, const char *arguments, const char *file, int line)
 {
     Outcome outcome = program_shell(folder_keep(g_strconcat("starkeep ", arguments, NULL)));
@@ -49,10 +64,14 @@ Outcome program_expect(int status, const char *arguments, const char *file, int 
     return outcome;
 }
 
+const char *program_project_path(const char *path)
+{
+    return folder_keep(g_build_filename(project, path, NULL));
+}
+
 const char *program_project_file(const char *path)
 {
-    g_autofree char *whole = g_build_filename(project, path, NULL);
     char *text = NULL;
-    assert_ok(g_file_get_contents(whole, &text, NULL, &test_error));
+    assert_ok(g_file_get_contents(program_project_path(path), &text, NULL, &test_error));
     return folder_keep(text);
 }

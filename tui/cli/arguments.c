@@ -22,14 +22,7 @@ const GOptionEntry arguments_listing_flags[] = {
     G_OPTION_ENTRY_NULL,
 };
 
-enum { FLAG_LISTS = 3 };
-
-/* The flags that may stand before a command (NULL) or after one. */
-typedef struct {
-    const GOptionEntry *lists[FLAG_LISTS];
-} KnownFlags;
-
-static KnownFlags known_flags(const Command *command)
+KnownFlags arguments_known_flags(const Command *command)
 {
     return (KnownFlags){{arguments_common_flags, command ? command->flags : NULL,
                          command && command->lists ? arguments_listing_flags : NULL}};
@@ -47,8 +40,7 @@ static bool refuse_flag(const KnownFlags *known, const char *flag, GError **erro
     return suggestion_refuse(&suggestion, "flag", error);
 }
 
-/* `-` is standard input, and `-5` a key. */
-static bool is_flag(const char *word)
+bool arguments_is_flag(const char *word)
 {
     return word[0] == '-' && word[1] && !g_ascii_isdigit(word[1]);
 }
@@ -61,7 +53,7 @@ static bool take_flags(const Command *command, GStrv *words, GError **error)
     g_option_context_set_help_enabled(context, FALSE);
     g_option_context_set_ignore_unknown_options(context, TRUE);
     g_option_context_set_strict_posix(context, !command);
-    KnownFlags known = known_flags(command);
+    KnownFlags known = arguments_known_flags(command);
     for (size_t i = 0; i < FLAG_LISTS; i++) {
         if (known.lists[i]) {
             g_option_context_add_main_entries(context, known.lists[i], NULL);
@@ -74,13 +66,13 @@ static bool take_flags(const Command *command, GStrv *words, GError **error)
 
 static bool collect_words(Arguments *arguments, GStrv rest, GError **error)
 {
-    KnownFlags known = known_flags(arguments->command);
+    KnownFlags known = arguments_known_flags(arguments->command);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     bool flags_ended = false;
     for (; *rest; rest++) {
         if (!flags_ended && strcmp(*rest, "--") == 0) {
             flags_ended = true;
-        } else if (!flags_ended && is_flag(*rest)) {
+        } else if (!flags_ended && arguments_is_flag(*rest)) {
             return refuse_flag(&known, *rest, error);
         } else if (!g_utf8_validate(*rest, -1, NULL)) {
             return FAIL_AS(error, ERROR_USAGE, "the argument '%s' isn't UTF-8", *rest);
@@ -94,8 +86,8 @@ static bool collect_words(Arguments *arguments, GStrv rest, GError **error)
 
 static bool read_command(Arguments *arguments, GStrv words, GError **error)
 {
-    if (words[0] && is_flag(words[0])) {
-        KnownFlags known = known_flags(NULL);
+    if (words[0] && arguments_is_flag(words[0])) {
+        KnownFlags known = arguments_known_flags(NULL);
         return refuse_flag(&known, words[0], error);
     }
     if (!words[0]) {

@@ -13,6 +13,17 @@ typedef struct {
 /* The flags that every command takes, and those of every listing. */
 extern const GOptionEntry arguments_common_flags[], arguments_listing_flags[];
 
+enum { FLAG_LISTS = 3 };
+
+typedef struct {
+    const GOptionEntry *lists[FLAG_LISTS]; /* some may be NULL */
+} KnownFlags;
+
+/* The flags that may stand before a command (NULL) or after one. */
+KnownFlags arguments_known_flags(const Command *command);
+/* `-` is standard input, and `-5` a key. */
+bool arguments_is_flag(const char *word);
+
 /* Sets the command's own flags too. Fails with ERROR_USAGE. */
 bool arguments_parse(Arguments *arguments, char **argv, GError **error);
 void arguments_clear(Arguments *arguments);

@@ -31,6 +31,8 @@ const CommandEntry commands[] = {
     {"Runs of other programs", &mapping_add_command},
     {NULL, &mapping_begin_command},
     {NULL, &mapping_end_command},
+
+    {"For shells", &complete_command},
     {NULL, NULL},
 };
 

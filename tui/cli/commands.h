@@ -14,7 +14,7 @@ extern const CommandEntry commands[];
 /* What runs when no command is named. */
 extern const Command console_command;
 
-extern const Command demo_command, help_command;
+extern const Command demo_command, help_command, complete_command;
 extern const Command apply_command, export_command, import_command;
 extern const Command load_command, recycle_command, discard_command;
 extern const Command rows_command, history_command, runs_command, rejects_command;

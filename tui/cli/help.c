@@ -2,8 +2,11 @@
 
 #include "tui/cli/arguments.h"
 #include "tui/cli/commands.h"
+#include "tui/cli/man_page.h"
 
 enum { NAME_CELLS = 27 };
+
+static gboolean wants_man_page;
 
 static void print_item(const char *prefix, const char *name, const char *value, const char *help)
 {
@@ -51,6 +54,10 @@ void help_print(const Command *command)
 
 static bool run_help(Call *call, GError **error)
 {
+    if (wants_man_page) {
+        man_page_print();
+        return true;
+    }
     size_t used;
     const Command *command =
         call->count ? commands_find(call->args, &used, error) : &console_command;
@@ -65,6 +72,10 @@ const Command help_command = {
     .arguments = "[COMMAND]",
     .most = 2,
     .summary = "Explain a command, with examples",
-    .examples = "help load",
+    .examples = "help load\n"
+                "help --man | man -l -",
+    .flags = (const GOptionEntry[]){FLAG("man", NONE, &wants_man_page, NULL,
+                                         "Print the help of all commands as a man page"),
+                                    G_OPTION_ENTRY_NULL},
     .run = run_help,
 };

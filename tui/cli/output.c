@@ -27,11 +27,12 @@ struct Output {
     Batch *sample;    /* table: the rows held back, until the widths are fixed */
 };
 
+const char *const output_format_names[] = {"table", "csv", "json", NULL};
+
 bool output_format_parse(const char *name, OutputFormat *format, GError **error)
 {
-    static const char *const names[] = {"table", "csv", "json"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        if (g_ascii_strcasecmp(name, names[i]) == 0) {
+    for (size_t i = 0; output_format_names[i]; i++) {
+        if (g_ascii_strcasecmp(name, output_format_names[i]) == 0) {
             *format = (OutputFormat)i;
             return true;
         }

@@ -19,7 +19,9 @@ typedef struct {
 
 typedef struct Output Output;
 
-/* `table`, `csv` or `json`. Fails with ERROR_USAGE. */
+/* In the order of OutputFormat, ending in NULL. */
+extern const char *const output_format_names[];
+/* Fails with ERROR_USAGE. */
 bool output_format_parse(const char *name, OutputFormat *format, GError **error);
 
 /* `file`, `shape` and the model outlive the output. */
