@@ -120,7 +120,7 @@ static bool work_and_record(Run *run, RunWork work, void *context, GError **erro
     return (!request->before || request->before(request->context, run, error)) &&
            work(run, context, error) &&
            (!run->layout ||
-            (undo_data_expire(db, run->layout, error) && record_changes(run, error))) &&
+            (record_changes(run, error) && undo_data_expire(db, run->layout, error))) &&
            (!request->after || request->after(request->context, run, error)) &&
            run_progress(run, "committing", 0, 1, error) &&
            control_run_end(db, run->run_no, RUN_DONE, &result->counts, result->message, error);
