@@ -109,6 +109,7 @@ static void close_connection(Db *db)
 {
     Sqlite *sqlite = sqlite_of(db);
     sqlite3_close(sqlite->handle);
+    wal_buffer_free(sqlite->wal_buffer);
     sqlite_unlock(db);
     g_hash_table_unref(sqlite->feeds);
     free(sqlite->path);
@@ -186,7 +187,9 @@ Db *sqlite_open(const char *path, DbMode mode, GError **error)
     g_autofree char *file = scratch ? g_strdup(path) : g_canonicalize_filename(path, NULL);
     int flags = SQLITE_OPEN_NOMUTEX | (mode == DB_CREATE ? SQLITE_OPEN_CREATE : 0) |
                 (mode == DB_SOURCE ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE);
-    if (sqlite3_open_v2(file, &sqlite->handle, flags, NULL) != SQLITE_OK) {
+    sqlite->wal_buffer = mode >= DB_WRITE && !scratch ? wal_buffer_new() : NULL;
+    const char *layer = sqlite->wal_buffer ? wal_buffer_name(sqlite->wal_buffer) : NULL;
+    if (sqlite3_open_v2(file, &sqlite->handle, flags, layer) != SQLITE_OK) {
         sqlite_fail(sqlite, error);
         return NULL;
     }
