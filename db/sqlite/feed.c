@@ -2,6 +2,8 @@
 #include "db/sql.h"
 #include "db/sqlite/sqlite.h"
 
+enum { MANY_ROWS = 64 };
+
 typedef struct SqliteFeed {
     const Batch *rows;
     SqliteRow row;
@@ -92,8 +94,11 @@ static int feed_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int 
 {
     FeedCursor *cursor = (FeedCursor *)base;
     SqliteRow *row = &cursor->feed->row;
-    Value stored = sqlite_stored_form(&cursor->row[column], row->shape->columns[column].type,
-                                      &row->cells[column]);
+    Value stored = cursor->row[column];
+    if (stored.kind != VALUE_TEXT && stored.kind != VALUE_INTEGER) {
+        stored = sqlite_stored_form(&cursor->row[column], row->shape->columns[column].type,
+                                    &row->cells[column]);
+    }
     if (stored.kind == VALUE_TEXT) {
         sqlite3_result_text(context, stored.text, (int)stored.length, SQLITE_STATIC);
     } else if (stored.kind == VALUE_INTEGER) {
@@ -127,6 +132,57 @@ static const sqlite3_module feed_module = {
     .xRowid = feed_rowid,
 };
 
+static bool is_constant(const Batch *rows, size_t column)
+{
+    const Value *first = &rows->values[column];
+    for (size_t i = 1; i < rows->count; i++) {
+        if (!value_equal(first, first + i * rows->width)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether the first column is the rowid, and holds the numbers that SQLite would choose. It then
+ * appends each row without a search. */
+static bool continues_rowids(Sqlite *sqlite, const DbTable *table, const Batch *rows)
+{
+    int64_t first = rows->values->integer;
+    for (size_t i = 0; i < rows->count; i++) {
+        const Value *id = batch_row(rows, i);
+        if (id->kind != VALUE_INTEGER || id->integer - (int64_t)i != first) {
+            return false;
+        }
+    }
+    g_autofree char *sql =
+        sql_format("SELECT _rowid_ FROM %N ORDER BY 1 DESC LIMIT 1", table->name);
+    g_autoptr(sqlite3_stmt) last = sqlite_prepare(sqlite, sql, NULL);
+    return last && sqlite3_step(last) == SQLITE_ROW &&
+           g_strcmp0(sqlite3_column_origin_name(last, 0), table->columns[0].name) == 0 &&
+           sqlite3_column_int64(last, 0) == first - 1;
+}
+
+/* A parameter costs a tenth of what a column of the feed does, so it stands for each column that
+ * has one value throughout. */
+static char *insert_sql(Sqlite *sqlite, const DbTable *table, const Batch *rows, const char *feed)
+{
+    GString *sql = g_string_new(NULL);
+    sql_append(sql, "INSERT OR FAIL INTO %N (", table->name);
+    sql_append_columns(sql, table, NULL);
+    g_string_append(sql, ") SELECT ");
+    for (size_t i = 0; i < rows->width; i++) {
+        if (i == 0 && rows->count >= MANY_ROWS && continues_rowids(sqlite, table, rows)) {
+            g_string_append(sql, "NULL");
+        } else if (is_constant(rows, i)) {
+            sql_append(sql, "%s?%d", i ? ", " : "", (int64_t)i + 1);
+        } else {
+            sql_append(sql, "%sc%d", i ? ", " : "", (int64_t)i);
+        }
+    }
+    sql_append(sql, " FROM %N", feed);
+    return g_string_free(sql, FALSE);
+}
+
 bool sqlite_insert(Db *db, const DbTable *table, const Batch *rows, GError **error)
 {
     Sqlite *sqlite = sqlite_of(db);
@@ -134,14 +190,16 @@ bool sqlite_insert(Db *db, const DbTable *table, const Batch *rows, GError **err
     if (g_hash_table_add(sqlite->feeds, GSIZE_TO_POINTER(rows->width))) {
         sqlite3_create_module(sqlite->handle, name, &feed_module, sqlite);
     }
-    g_autoptr(GString) sql = g_string_new(NULL);
-    sql_append(sql, "INSERT OR FAIL INTO %N (", table->name);
-    sql_append_columns(sql, table, NULL);
-    sql_append(sql, ") SELECT * FROM %N", name);
-
+    g_autofree char *sql = insert_sql(sqlite, table, rows, name);
+    g_auto(SqliteRow) constants = sqlite_row(table);
     SqliteFeed feed = {rows, sqlite_row(table)};
     sqlite->feed = &feed;
-    bool ok = sqlite_query(db, sql->str, DB_NO_ARGS, NULL, (DbSink){0}, error);
+    g_autoptr(sqlite3_stmt) statement = sqlite_prepare(sqlite, sql, error);
+    for (int i = 0; statement && i < sqlite3_bind_parameter_count(statement); i++) {
+        sqlite_bind(statement, i + 1, &rows->values[i], table->columns[i].type,
+                    &constants.cells[i]);
+    }
+    bool ok = statement && sqlite_drain(sqlite, statement, NULL, (DbSink){0}, error);
     sqlite->feed = NULL;
     sqlite_row_clear(&feed.row);
     return ok;
