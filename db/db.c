@@ -227,6 +227,27 @@ bool db_distribute(Db *db, const char *table, const char *column, GError **error
     return !db->is_cluster || db->driver->distribute(db, table, column, error);
 }
 
+/* A cluster's nodes keep their indexes up side by side. */
+static bool sheds_indexes(const Db *db)
+{
+    return db->driver->shed_indexes && !db->is_cluster;
+}
+
+void db_shed_indexes(Db *db, const char *table)
+{
+    TAKE_TURN(db);
+    if (sheds_indexes(db)) {
+        db->driver->shed_indexes(db, table);
+    }
+}
+
+bool db_restore_key(Db *db, const DbTable *table, const char *index, bool *was_shed, GError **error)
+{
+    TAKE_TURN(db);
+    *was_shed = false;
+    return !sheds_indexes(db) || db->driver->restore_key(db, table, index, was_shed, error);
+}
+
 bool db_extend_view(Db *db, const char *name, const char *query, GError **error)
 {
     bool replaces = db->driver->replaces_views;

@@ -104,6 +104,7 @@ bool db_scan(Db *db, const DbTable *table, const char *where, DbSink sink, GErro
 /* The rows whose columns `by` equal one of the distinct `keys`. NULL equals NULL. */
 bool db_fetch(Db *db, const DbTable *table, const char *where, const DbTable *by, const Batch *keys,
               DbSink sink, GError **error);
+/* In a transaction, the failure of a large batch may be reported by a later call. */
 bool db_insert(Db *db, const DbTable *table, const Batch *rows, GError **error);
 /* The first column is the table's id, and picks the row. */
 bool db_update(Db *db, const DbTable *table, const Batch *rows, GError **error);
@@ -125,6 +126,13 @@ bool db_is_cluster(const Db *db);
 /* On a cluster, spreads a new table by a column, beside the others whose column has that type; or
  * with NULL, copies it to every node. Elsewhere it does nothing. */
 bool db_distribute(Db *db, const char *table, const char *column, GError **error);
+/* Before a table's first fill, drops its primary key and its `sk_` indexes, where building them
+ * afterwards is faster and no reader has to wait. A rollback need not bring them back. */
+void db_shed_indexes(Db *db, const char *table);
+/* If they were shed, builds the primary key again as `index`, and leaves the others to the caller.
+ */
+bool db_restore_key(Db *db, const DbTable *table, const char *index, bool *was_shed,
+                    GError **error);
 /* Creates the view, or gives it further columns at its end; its grants and dependents stay. */
 bool db_extend_view(Db *db, const char *name, const char *query, GError **error);
 /* The names of the tables and views, sorted. */

@@ -30,6 +30,10 @@ typedef struct {
     char *(*type_name)(Type type);
     bool (*retype)(Db *db, const char *table, const DbColumn *column, Type from, GError **error);
     bool (*distribute)(Db *db, const char *table, const char *column, GError **error);
+    /* Both or neither. */
+    void (*shed_indexes)(Db *db, const char *table);
+    bool (*restore_key)(Db *db, const DbTable *table, const char *index, bool *was_shed,
+                        GError **error);
     /* Makes an empty database ready to become a warehouse. May be NULL. */
     bool (*initialize)(Db *db, GError **error);
     bool (*scrub)(Db *db, GError **error);

@@ -89,6 +89,9 @@ static bool copy_entity(Copying *copying, const Entity *entity, GError **error)
 {
     g_autoptr(Layout) layout = layout_read(copying->to, copying->warehouse->model, entity, error);
     bool ok = layout && schema_create(copying->to, layout, error);
+    if (ok) {
+        schema_shed_indexes(copying->to, layout, layout->versions);
+    }
     for (size_t i = 0; ok && i < STORE_COUNT && layout->stores[i].table.name; i++) {
         const Store *store = &layout->stores[i];
         g_auto(Arena) arena = {0};
@@ -99,7 +102,7 @@ static bool copy_entity(Copying *copying, const Entity *entity, GError **error)
     if (entity->kind == ENTITY_DIMENSION) {
         g_hash_table_add(copying->copied, g_strconcat(entity->name, "_members", NULL));
     }
-    return ok;
+    return ok && schema_restore_indexes(copying->to, layout, error);
 }
 
 static bool copy_other_tables(Copying *copying, GError **error)

@@ -4,6 +4,7 @@
 #include "core/load/changes.h"
 #include "core/load/intake.h"
 #include "core/load/stored.h"
+#include "core/store/schema.h"
 
 /* Fetching one member by its key costs about as much as scanning this many rows. */
 enum { ROWS_SCANNED_PER_FETCH = 10 };
@@ -175,6 +176,20 @@ static bool plan_sweep(Pipeline *pipeline, GError **error)
     return true;
 }
 
+static bool merge_and_write(Pipeline *pipeline, GError **error)
+{
+    Run *run = pipeline->run;
+    bool is_first = pipeline->layout->stores[STORE_VERSIONS].last_id == 0 && !run->request->dry_run;
+    if (is_first) {
+        schema_shed_indexes(pipeline->db, pipeline->layout, (int64_t)sorter_count(pipeline->rows));
+    }
+    pipeline->changes =
+        changes_new(run, &pipeline->behaviours, pipeline->lookups, pipeline->parts->len > 0);
+    return merge_members(pipeline, error) && changes_finish(pipeline->changes, error) &&
+           (!is_first || (run_progress(run, "indexing", 0, INTAKE_SHARE + MERGE_SHARE, error) &&
+                          schema_restore_indexes(pipeline->db, pipeline->layout, error)));
+}
+
 bool pipeline_load(Pipeline *pipeline, GError **error)
 {
     Run *run = pipeline->run;
@@ -193,9 +208,7 @@ bool pipeline_load(Pipeline *pipeline, GError **error)
     if (!ok || !read_both_sides(pipeline, expected_rows, error) || !plan_sweep(pipeline, error)) {
         return false;
     }
-    pipeline->changes =
-        changes_new(run, &pipeline->behaviours, pipeline->lookups, pipeline->parts->len > 0);
-    ok = merge_members(pipeline, error) && changes_finish(pipeline->changes, error);
+    ok = merge_and_write(pipeline, error);
     run->result->counts.read = pipeline->tally.read;
     g_clear_pointer(&pipeline->rows, sorter_free);
     g_clear_pointer(&pipeline->stored, sorter_free);

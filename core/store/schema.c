@@ -3,6 +3,8 @@
 #include "core/store/sharding.h"
 #include "db/sql.h"
 
+enum { ROWS_WORTH_SHEDDING = 20000 };
+
 static char *view_name(const Entity *entity, const char *suffix)
 {
     return g_strconcat(entity->name, suffix, NULL);
@@ -77,10 +79,9 @@ static bool create_store(Db *db, const Layout *layout, StoreKind kind, GError **
                    LAYOUT_UNDO_RUN);
 }
 
-static bool create_key_indexes(Db *db, const Layout *layout, GError **error)
+static bool create_version_index(Db *db, const Layout *layout, GError **error)
 {
     const Entity *entity = layout->entity;
-    int64_t id = layout->entity_id;
     g_autoptr(GString) key = g_string_new(NULL);
     sql_append_columns(key, &layout->key, NULL);
     g_autofree char *start = entity->system[SYSTEM_VALID_FROM]
@@ -88,11 +89,16 @@ static bool create_key_indexes(Db *db, const Layout *layout, GError **error)
                                  : g_strdup("");
     bool is_spread_by_id = g_strcmp0(sharding_column(db, layout, STORE_VERSIONS),
                                      entity->system[SYSTEM_SURROGATE]) == 0;
-    if (!sql_run(db, error, "CREATE %sINDEX sk_%d_by_key ON %N (%s, %N%s)",
-                 is_spread_by_id ? "" : "UNIQUE ", id, entity->name, key->str,
-                 entity->system[SYSTEM_SOURCE_ID], start)) {
-        return false;
-    }
+    return sql_run(db, error, "CREATE %sINDEX sk_%d_by_key ON %N (%s, %N%s)",
+                   is_spread_by_id ? "" : "UNIQUE ", layout->entity_id, entity->name, key->str,
+                   entity->system[SYSTEM_SOURCE_ID], start);
+}
+
+static bool create_side_indexes(Db *db, const Layout *layout, GError **error)
+{
+    int64_t id = layout->entity_id;
+    g_autoptr(GString) key = g_string_new(NULL);
+    sql_append_columns(key, &layout->key, NULL);
     const DbTable *pins = &layout->stores[STORE_PINS].table;
     const DbTable *rejects = &layout->stores[STORE_REJECTS].table;
     return !pins->name ||
@@ -115,7 +121,7 @@ bool schema_create_lookup_indexes(Db *db, const Layout *layout, GError **error)
         for (size_t j = 0; j < lookup->by_count; j++) {
             sql_append(by, "%s%N", j ? ", " : "", fact->columns[lookup->by[j]].name);
         }
-        ok = sql_run(db, error, "CREATE INDEX sk_%d_waiting_%d ON %N (%s) WHERE %N = %d",
+        ok = sql_run(db, error, "CREATE INDEX IF NOT EXISTS sk_%d_waiting_%d ON %N (%s) WHERE %N = %d",
                      layout->entity_id, (int64_t)i, fact->name, by->str, lookup->name,
                      (int64_t)KEY_NOT_ARRIVED);
     }
@@ -130,6 +136,22 @@ bool schema_drop_lookup_indexes(Db *db, const Layout *layout, GError **error)
                      (int64_t)i);
     }
     return ok;
+}
+
+void schema_shed_indexes(Db *db, const Layout *layout, int64_t rows)
+{
+    if (rows >= ROWS_WORTH_SHEDDING) {
+        db_shed_indexes(db, layout->entity->name);
+    }
+}
+
+bool schema_restore_indexes(Db *db, const Layout *layout, GError **error)
+{
+    g_autofree char *index = sql_format("sk_%d_by_id", layout->entity_id);
+    bool was_shed = false;
+    return db_restore_key(db, &layout->stores[STORE_VERSIONS].table, index, &was_shed, error) &&
+           (!was_shed || (create_version_index(db, layout, error) &&
+                          schema_create_lookup_indexes(db, layout, error)));
 }
 
 const char *schema_default_text(int64_t key)
@@ -259,7 +281,7 @@ bool schema_create(Db *db, const Layout *layout, GError **error)
     for (size_t i = 0; ok && i < STORE_COUNT && layout->stores[i].table.name; i++) {
         ok = create_store(db, layout, (StoreKind)i, error);
     }
-    return ok && create_key_indexes(db, layout, error) &&
+    return ok && create_version_index(db, layout, error) && create_side_indexes(db, layout, error) &&
            schema_create_lookup_indexes(db, layout, error) &&
            (layout->entity->kind == ENTITY_FACT || insert_default_rows(db, layout, error)) &&
            schema_create_views(db, layout, error);

@@ -25,6 +25,11 @@ bool schema_drop(Db *db, const Layout *layout, GError **error);
 bool schema_alter(Db *db, const Layout *old, const Layout *new, const EntityChange *change,
                   GError **error);
 
+/* Around the writing of an entity's first versions, and under its lock alone. A first load that
+ * dies leaves an empty table without indexes, so every first load restores them. */
+void schema_shed_indexes(Db *db, const Layout *layout, int64_t rows);
+bool schema_restore_indexes(Db *db, const Layout *layout, GError **error);
+
 /* The parts that schema_alter shares with the above. */
 
 bool schema_create_views(Db *db, const Layout *layout, GError **error);

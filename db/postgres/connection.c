@@ -27,6 +27,7 @@ static void forget_transaction(Postgres *postgres)
 {
     postgres->transaction = TRANSACTION_NONE;
     g_hash_table_remove_all(postgres->growth);
+    g_ptr_array_set_size(postgres->after_commit, 0);
 }
 
 static bool commit(Db *db, GError **error)
@@ -40,6 +41,9 @@ static bool commit(Db *db, GError **error)
         return false;
     }
     if (postgres_exec_fully(postgres, "COMMIT", error)) {
+        for (guint i = 0; i < postgres->after_commit->len; i++) {
+            postgres_exec_fully(postgres, postgres->after_commit->pdata[i], NULL);
+        }
         forget_transaction(postgres);
         return true;
     }
@@ -53,6 +57,7 @@ static void rollback(Db *db)
 {
     Postgres *postgres = postgres_of(db);
     if (postgres->transaction) {
+        postgres_end_copy(postgres, NULL);
         postgres_exec_fully(postgres, "ROLLBACK", NULL);
     }
     forget_transaction(postgres);
@@ -86,6 +91,8 @@ static void close_connection(Db *db)
     beacon_free(postgres->beacon);
     PQfinish(postgres->handle);
     g_hash_table_unref(postgres->growth);
+    g_ptr_array_unref(postgres->after_commit);
+    g_free(postgres->open_copy);
     g_free(postgres->cut_name);
     g_free(postgres->schema);
     g_free(postgres->conninfo);
@@ -109,6 +116,8 @@ static const DbDriver driver = {
     .type_name = postgres_type_name,
     .retype = retype,
     .distribute = distribute,
+    .shed_indexes = postgres_shed_indexes,
+    .restore_key = postgres_restore_key,
     .scrub = postgres_scrub,
     .lock = postgres_lock,
     .unlock = postgres_unlock,
@@ -137,6 +146,7 @@ Db *db_open_postgres(const char *conninfo, DbMode mode, GError **error)
         .mode = mode,
         .conninfo = g_strdup(conninfo),
         .growth = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .after_commit = g_ptr_array_new_with_free_func(g_free),
         .beacon = beacon_new(),
     };
     g_mutex_init(&postgres->db.turn);

@@ -4,9 +4,12 @@
 
 /* The server takes in one piece while the next is being made. */
 enum { PIECE_BYTES = 32 << 10 };
+/* The server's refusal is heard only when the statement ends, so none goes on for long. */
+enum { LEAST_OPEN_BYTES = 128 << 10, MOST_OPEN_BYTES = 128 << 20 };
 
 /* The signature, no flags and no extension. */
 static const char header[19] = "PGCOPY\n\377\r\n";
+static const char trailer[] = {'\377', '\377'};
 
 static bool start_copy(Postgres *postgres, const char *sql, ExecStatusType direction,
                        GError **error)
@@ -76,6 +79,7 @@ static bool send_piece(Postgres *postgres, GString *piece)
 {
     bool sent = PQputCopyData(postgres->handle, piece->str, (int)piece->len) > 0 &&
                 postgres_flush(postgres);
+    postgres->copied += piece->len;
     g_string_truncate(piece, 0);
     return sent;
 }
@@ -83,8 +87,9 @@ static bool send_piece(Postgres *postgres, GString *piece)
 /* If sending fails, the statement's result says why. */
 static bool send_rows(Postgres *postgres, const DbTable *table, const Batch *rows, GError **error)
 {
-    g_autoptr(GString) piece = g_string_new_len(header, sizeof header);
-    for (size_t r = 0; r < rows->count; r++) {
+    g_autoptr(GString) piece = g_string_new_len(header, postgres->copied ? 0 : sizeof header);
+    bool sent = true;
+    for (size_t r = 0; sent && r < rows->count; r++) {
         const Value *row = batch_row(rows, r);
         postgres_put_number(piece, (int64_t)table->width, 2);
         for (size_t i = 0; i < table->width; i++) {
@@ -93,17 +98,25 @@ static bool send_rows(Postgres *postgres, const DbTable *table, const Batch *row
                 return false;
             }
         }
-        if (piece->len >= PIECE_BYTES && !send_piece(postgres, piece)) {
-            return true;
+        if (piece->len >= PIECE_BYTES || r + 1 == rows->count) {
+            sent = send_piece(postgres, piece);
         }
-    }
-    postgres_put_number(piece, -1, 2);
-    if (send_piece(postgres, piece)) {
-        PQputCopyEnd(postgres->handle, NULL);
     }
     return true;
 }
 
+bool postgres_end_copy(Postgres *postgres, GError **error)
+{
+    if (!postgres->open_copy) {
+        return true;
+    }
+    g_clear_pointer(&postgres->open_copy, g_free);
+    PQputCopyData(postgres->handle, trailer, sizeof trailer);
+    PQputCopyEnd(postgres->handle, NULL);
+    return postgres_finish(postgres, true, error);
+}
+
+/* A large batch leaves its statement open for the next, so that the server never waits for one. */
 bool postgres_insert(Db *db, const DbTable *table, const Batch *rows, GError **error)
 {
     g_autoptr(GString) sql = g_string_new(NULL);
@@ -112,6 +125,20 @@ bool postgres_insert(Db *db, const DbTable *table, const Batch *rows, GError **e
     g_string_append(sql, ") FROM STDIN (FORMAT binary)");
     Postgres *postgres = postgres_of(db);
     postgres_note_growth(postgres, table->name, rows->count);
-    return start_copy(postgres, sql->str, PGRES_COPY_IN, error) &&
-           postgres_finish(postgres, send_rows(postgres, table, rows, error), error);
+    if (g_strcmp0(postgres->open_copy, sql->str) != 0) {
+        if (!start_copy(postgres, sql->str, PGRES_COPY_IN, error)) {
+            return false;
+        }
+        postgres->open_copy = g_strdup(sql->str);
+        postgres->copied = 0;
+    }
+    size_t before = postgres->copied;
+    if (!send_rows(postgres, table, rows, error)) {
+        g_clear_pointer(&postgres->open_copy, g_free);
+        return postgres_finish(postgres, false, error);
+    }
+    bool stays_open = postgres->transaction && PQstatus(postgres->handle) == CONNECTION_OK &&
+                      postgres->copied - before >= LEAST_OPEN_BYTES &&
+                      postgres->copied < MOST_OPEN_BYTES;
+    return stays_open || postgres_end_copy(postgres, error);
 }

@@ -109,6 +109,9 @@ static bool poll_socket(const Postgres *postgres, short events, int milliseconds
 
 bool postgres_start(Postgres *postgres, GError **error)
 {
+    if (!postgres_end_copy(postgres, error)) {
+        return false;
+    }
     /* An idle connection learns only by reading that the server has closed it. */
     while (poll_socket(postgres, POLLIN, 0) && PQconsumeInput(postgres->handle)) {
     }

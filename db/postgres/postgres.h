@@ -45,8 +45,11 @@ typedef struct {
     int64_t started, stop_asked; /* monotonic times; the second is 0 until the server is asked */
     char *cut_name;              /* the server's notice that it has shortened a name */
     char state[6];               /* the SQLSTATE of its error */
+    char *open_copy; /* its SQL, if it is a COPY that still takes rows */
+    size_t copied; /* the bytes that this has taken */
 
     GHashTable *growth;
+    GPtrArray *after_commit; /* statements that are tried once the transaction has committed */
     struct Beacon *beacon;
 } Postgres;
 
@@ -148,12 +151,20 @@ bool postgres_describe(Db *db, const char *sql, Arena *arena, DbTable *shape, GE
 
 bool postgres_scan(Db *db, const DbTable *table, const char *where, DbSink sink, GError **error);
 bool postgres_insert(Db *db, const DbTable *table, const Batch *rows, GError **error);
+/* Ends the COPY that postgres_insert has left open, if any, and gives its outcome. */
+bool postgres_end_copy(Postgres *postgres, GError **error);
 bool postgres_fetch(Db *db, const DbTable *table, const char *where, const DbTable *by,
                     const Batch *keys, DbSink sink, GError **error);
 bool postgres_update(Db *db, const DbTable *table, const Batch *rows, GError **error);
 bool postgres_remove(Db *db, const DbTable *table, const Batch *ids, GError **error);
 bool postgres_preserve(Db *db, const DbTable *table, const Batch *ids, const char *copy,
                        const char *stamp, int64_t stamp_value, GError **error);
+
+/* indexes.c */
+
+void postgres_shed_indexes(Db *db, const char *table);
+bool postgres_restore_key(Db *db, const DbTable *table, const char *index, bool *was_shed,
+                          GError **error);
 
 /* upkeep.c */
 
