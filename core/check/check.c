@@ -87,8 +87,10 @@ static bool check_entities(Warehouse *warehouse, const CheckRequest *request, GE
 
 bool check_warehouse(Warehouse *warehouse, const CheckRequest *request, GError **error)
 {
-    bool ok = db_begin_read(warehouse->db, error) && warehouse_refresh(warehouse, error) &&
-              check_entities(warehouse, request, error);
-    db_rollback(warehouse->db);
+    if (!warehouse_begin_snapshot(warehouse, error)) {
+        return false;
+    }
+    bool ok = check_entities(warehouse, request, error);
+    warehouse_end_snapshot(warehouse);
     return ok;
 }

@@ -2,6 +2,7 @@
  * together, so its collation doesn't matter. */
 #include "core/check/inspection.h"
 
+#include "core/check/suspects.h"
 #include "db/sql.h"
 
 #include <inttypes.h>
@@ -143,7 +144,9 @@ static bool walk_versions(Walk *walk, DbSink sink, GError **error)
     /* The `+ 0` keeps the database on the key's index, which already has this order. */
     g_autoptr(GString) sql = g_string_new("SELECT ");
     sql_append_columns(sql, &shape, NULL);
-    sql_append(sql, " FROM %N WHERE %N + 0 > 0 ORDER BY ", shape.name, columns[AT_ID].name);
+    g_autofree char *suspects = suspects_by_periods(walk->inspection->warehouse->db, layout);
+    sql_append(sql, suspects ? " FROM %s" : " FROM %N", suspects ? suspects : shape.name);
+    sql_append(sql, " WHERE %N + 0 > 0 ORDER BY ", columns[AT_ID].name);
     sql_append_columns(sql, &layout->key, NULL);
     sql_append(sql, ", %N, %N", columns[AT_SOURCE].name, columns[AT_FROM].name);
     batch_clear(walk->member);

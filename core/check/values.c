@@ -2,6 +2,7 @@
  * `references` rule needs the connection. */
 #include "core/check/inspection.h"
 
+#include "core/check/suspects.h"
 #include "core/input/parse.h"
 #include "core/lookup/references.h"
 #include "db/sql.h"
@@ -174,6 +175,54 @@ static bool scan_hold(void *context, const Value *row, G_GNUC_UNUSED GError **er
     return true;
 }
 
+/* A page after a page reaches only as far as its ids could: else each shard would send a whole one.
+ */
+static bool scan_pages(Scan *scan, const char *where, GError **error)
+{
+    const DbTable *table = &scan->inspection->layout->stores[STORE_VERSIONS].table;
+    const char *id = table->columns[0].name;
+    g_autoptr(GString) sql = g_string_new("SELECT ");
+    sql_append_columns(sql, table, NULL);
+    sql_append(sql, " FROM %N WHERE %N > $1 AND %N <= $2 AND (%s) ORDER BY 1 LIMIT $3", table->name,
+               id, id, where ? where : "true");
+    int64_t after = 0, until = INT64_MAX, limit = PAGE_ROWS;
+    while (true) {
+        batch_clear(scan->page);
+        scan->page_is_cut = false;
+        if (!db_stream(scan->inspection->warehouse->db, sql->str,
+                       DB_ARGS(value_integer(after), value_integer(until), value_integer(limit)),
+                       table, (DbSink){scan_hold, scan}, error) ||
+            !scan_page(scan, error)) {
+            return false;
+        }
+        size_t count = scan->page->count;
+        if (count == 0 && until == INT64_MAX) {
+            return true;
+        }
+        after = count ? batch_row(scan->page, count - 1)->integer : until;
+        until = count && after < INT64_MAX - PAGE_ROWS ? after + PAGE_ROWS : INT64_MAX;
+        limit = count ? MIN(PAGE_ROWS, (int64_t)count * 2) : limit;
+    }
+}
+
+/* Where not every row has been read. */
+static bool count_rows(Inspection *inspection, GError **error)
+{
+    const Entity *entity = inspection->layout->entity;
+    g_autoptr(GString) sql = g_string_new("SELECT count(*), count(*) FILTER (WHERE false");
+    for (size_t i = 0; i < entity->lookup_count; i++) {
+        sql_append(sql, " OR %N = %d", entity->lookups[i].name, (int64_t)KEY_NOT_ARRIVED);
+    }
+    sql_append(sql, ") FROM %N WHERE %N > 0", entity->name, entity->system[SYSTEM_SURROGATE]);
+    g_autoptr(Batch) counts =
+        db_select(inspection->warehouse->db, "ii", sql->str, DB_NO_ARGS, error);
+    if (counts) {
+        inspection->summary.rows = counts->values[0].integer;
+        inspection->summary.not_arrived = counts->values[1].integer;
+    }
+    return counts != NULL;
+}
+
 bool inspect_values(Inspection *inspection, GError **error)
 {
     const Layout *layout = inspection->layout;
@@ -185,23 +234,6 @@ bool inspect_values(Inspection *inspection, GError **error)
     if (!scan_prepare_rules(&scan, error)) {
         return false;
     }
-    g_autoptr(GString) sql = g_string_new("SELECT ");
-    sql_append_columns(sql, table, NULL);
-    sql_append(sql, " FROM %N WHERE %N > $1 ORDER BY 1 LIMIT $2", table->name,
-               table->columns[0].name);
-    int64_t limit = PAGE_ROWS;
-    for (int64_t after = 0;; after = batch_row(scan.page, scan.page->count - 1)->integer) {
-        batch_clear(scan.page);
-        scan.page_is_cut = false;
-        if (!db_stream(inspection->warehouse->db, sql->str,
-                       DB_ARGS(value_integer(after), value_integer(limit)), table,
-                       (DbSink){scan_hold, &scan}, error) ||
-            !scan_page(&scan, error)) {
-            return false;
-        }
-        if (scan.page->count == 0) {
-            return true;
-        }
-        limit = MIN(PAGE_ROWS, (int64_t)scan.page->count * 2);
-    }
+    g_autofree char *suspects = suspects_by_values(inspection->warehouse->db, layout);
+    return scan_pages(&scan, suspects, error) && (!suspects || count_rows(inspection, error));
 }

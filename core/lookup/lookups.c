@@ -3,6 +3,7 @@
 #include "core/lookup/day_range.h"
 #include "core/lookup/finder.h"
 #include "core/zone.h"
+#include "db/sql.h"
 
 /* Shared between a fact's look-ups. Building an index takes as much again for a while. */
 enum { INDEX_MEMORY = 64 << 20 };
@@ -178,23 +179,27 @@ bool lookups_fill(Lookups *lookups, Batch *rows, GError **error)
     return true;
 }
 
+static bool save_stretches(const Lookups *lookups, const Resolver *resolver, GError **error)
+{
+    g_autoptr(GString) rows = g_string_new(NULL);
+    for (guint stretch = 0; stretch < resolver->newest->len; stretch++) {
+        Value newest = value_timestamp(g_array_index(resolver->newest, Instant, stretch));
+        g_autofree char *time = value_to_text(&newest);
+        if (time) {
+            sql_append(rows, "%s(%d, %Q, %d, %Q)", rows->len ? ", " : "", lookups->fact->entity_id,
+                       resolver->lookup->name, (int64_t)stretch, time);
+        }
+    }
+    return rows->len == 0 ||
+           sql_run(lookups->db, error, "INSERT INTO sk_stretches VALUES %s " KEEP_NEWEST_OF_STRETCH,
+                   rows->str);
+}
+
 bool lookups_save(Lookups *lookups, GError **error)
 {
     bool ok = true;
-    for (const Resolver *resolver = lookups->resolvers;
-         resolver < lookups->resolvers + lookups->count; resolver++) {
-        for (guint stretch = 0; ok && stretch < resolver->newest->len; stretch++) {
-            Instant newest = g_array_index(resolver->newest, Instant, stretch);
-            ok = newest == INSTANT_NONE ||
-                 db_run(lookups->db,
-                        "INSERT INTO sk_stretches VALUES ($1, $2, $3, $4) "
-                        "ON CONFLICT (entity_id, lookup, stretch) DO UPDATE SET newest = $4 "
-                        "WHERE sk_stretches.newest < $4",
-                        DB_ARGS(value_integer(lookups->fact->entity_id),
-                                value_text(resolver->lookup->name), value_integer(stretch),
-                                value_timestamp(newest)),
-                        error);
-        }
+    for (size_t i = 0; ok && i < lookups->count; i++) {
+        ok = save_stretches(lookups, &lookups->resolvers[i], error);
     }
     return ok;
 }

@@ -1,10 +1,12 @@
 /* Re-keying picks the rows that a change may have reached, looks each up afresh, and writes those
- * that differ. Picking too many costs time, never a wrong key. */
+ * that differ. Picking too many costs time, never a wrong key. Where a cluster's nodes can do all
+ * three, the rows stay there. */
 #include "core/lookup/rekey.h"
 
 #include "core/load/record.h"
 #include "core/load/sorter.h"
 #include "core/lookup/lookups.h"
+#include "core/lookup/pushdown.h"
 #include "db/cancel.h"
 #include "db/sql.h"
 
@@ -19,12 +21,15 @@ typedef struct {
     size_t *places; /* of those columns in a whole row */
     Sorter *sorter;
     SorterLane *lane;
+    char *pushdown;  /* the right key, as SQL for the nodes; or NULL */
+    int64_t rekeyed; /* by the nodes */
     Arena arena;
 } Candidates;
 
 static void candidates_clear(Candidates *candidates)
 {
     sorter_free(candidates->sorter);
+    g_free(candidates->pushdown);
     arena_clear(&candidates->arena);
 }
 
@@ -52,6 +57,7 @@ static Candidates candidates_for(Db *db, const Layout *fact, size_t index)
     }
     candidates.table = (DbTable){fact->entity->name, columns, width};
     candidates.places = places;
+    candidates.pushdown = pushdown_key(db, fact, index);
     return candidates;
 }
 
@@ -68,10 +74,18 @@ static bool add_candidate(void *context, const Value *row, GError **error)
     return start != NULL;
 }
 
-static bool pick(Candidates *candidates, const char *where, GError **error)
+static bool gather(Candidates *candidates, const char *where, GError **error)
 {
     return db_scan(candidates->db, &candidates->table, where, (DbSink){add_candidate, candidates},
                    error);
+}
+
+static bool pick(Candidates *candidates, const char *where, GError **error)
+{
+    return candidates->pushdown
+               ? pushdown_rekey(candidates->db, candidates->fact, candidates->lookup,
+                                candidates->pushdown, where, &candidates->rekeyed, error)
+               : gather(candidates, where, error);
 }
 
 /* Receives rows of the id, the key held and the right key. */
@@ -150,6 +164,7 @@ static bool write_keys(const Candidates *candidates, const Batch *wrong, void *r
 
 static bool mend(Candidates *candidates, bool saves_stretches, int64_t *rekeyed, GError **error)
 {
+    *rekeyed += candidates->rekeyed;
     if (sorter_count(candidates->sorter) == 0) {
         return true;
     }
@@ -198,7 +213,7 @@ static bool pick_waiting(Candidates *candidates, const Batch *arrivals, GError *
 {
     const Lookup *lookup = &candidates->fact->entity->lookups[candidates->lookup];
     DbTable by = {candidates->table.name, candidates->table.columns + 4, lookup->by_count};
-    bool by_key = arrivals != NULL;
+    bool by_key = arrivals && !candidates->pushdown;
     for (size_t i = 0; i < by.width; i++) {
         by_key &=
             by.columns[i].type.kind == lookup->target->columns[lookup->target->key[i]].type.kind;
@@ -253,7 +268,9 @@ bool rekey_fact(Warehouse *warehouse, const Entity *fact, const char *where, int
     bool ok = layout != NULL;
     for (size_t i = 0; ok && i < fact->lookup_count; i++) {
         g_auto(Candidates) candidates = candidates_for(warehouse->db, layout, i);
-        ok = pick(&candidates, where, error) && mend(&candidates, true, rekeyed, error);
+        ok = pick(&candidates, where, error) && mend(&candidates, true, rekeyed, error) &&
+             (!candidates.pushdown ||
+              pushdown_save_stretches(warehouse->db, layout, i, where, error));
     }
     return ok;
 }
@@ -278,7 +295,11 @@ bool rekey_find_wrong(Warehouse *warehouse, const Entity *fact, size_t lookup, D
         return false;
     }
     g_auto(Candidates) candidates = candidates_for(warehouse->db, layout, lookup);
+    g_autofree char *differs =
+        candidates.pushdown
+            ? sql_format("%N IS DISTINCT FROM %s", fact->lookups[lookup].name, candidates.pushdown)
+            : NULL;
     g_autoptr(Lookups) lookups =
-        pick(&candidates, NULL, error) ? open_lookup(&candidates, error) : NULL;
+        gather(&candidates, differs, error) ? open_lookup(&candidates, error) : NULL;
     return lookups && judge(&candidates, lookups, report_keys, &sink, error);
 }

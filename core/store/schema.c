@@ -121,7 +121,8 @@ bool schema_create_lookup_indexes(Db *db, const Layout *layout, GError **error)
         for (size_t j = 0; j < lookup->by_count; j++) {
             sql_append(by, "%s%N", j ? ", " : "", fact->columns[lookup->by[j]].name);
         }
-        ok = sql_run(db, error, "CREATE INDEX IF NOT EXISTS sk_%d_waiting_%d ON %N (%s) WHERE %N = %d",
+        ok = sql_run(db, error,
+                     "CREATE INDEX IF NOT EXISTS sk_%d_waiting_%d ON %N (%s) WHERE %N = %d",
                      layout->entity_id, (int64_t)i, fact->name, by->str, lookup->name,
                      (int64_t)KEY_NOT_ARRIVED);
     }
@@ -281,7 +282,8 @@ bool schema_create(Db *db, const Layout *layout, GError **error)
     for (size_t i = 0; ok && i < STORE_COUNT && layout->stores[i].table.name; i++) {
         ok = create_store(db, layout, (StoreKind)i, error);
     }
-    return ok && create_version_index(db, layout, error) && create_side_indexes(db, layout, error) &&
+    return ok && create_version_index(db, layout, error) &&
+           create_side_indexes(db, layout, error) &&
            schema_create_lookup_indexes(db, layout, error) &&
            (layout->entity->kind == ENTITY_FACT || insert_default_rows(db, layout, error)) &&
            schema_create_views(db, layout, error);

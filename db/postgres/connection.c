@@ -13,10 +13,11 @@ static bool begin(Db *db, bool writes, GError **error)
     if (postgres->transaction) {
         return FAIL(error, "cannot start a transaction within a transaction");
     }
-    if (!postgres_exec_fully(
-            postgres,
-            writes ? "BEGIN" : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SAVEPOINT reading",
-            error)) {
+    /* Citus can't join tables that a transaction has changed over several connections to a node. */
+    const char *writing =
+        db->is_cluster ? "BEGIN; SET LOCAL citus.multi_shard_modify_mode = 'sequential'" : "BEGIN";
+    const char *reading = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SAVEPOINT reading";
+    if (!postgres_exec_fully(postgres, writes ? writing : reading, error)) {
         return false;
     }
     postgres->transaction = writes ? TRANSACTION_WRITES : TRANSACTION_READS;

@@ -5,7 +5,7 @@
 
 #define GIVING_WAY "SET LOCAL lock_timeout = '100ms'; "
 /* Rows that were written in order are sorted in one pass, if they fit in memory. */
-#define SORTING_MEMORY \
+#define SORTING_MEMORY                                         \
     "SELECT set_config(name, '256MB', true) FROM pg_settings " \
     "WHERE name = 'maintenance_work_mem' AND source = 'default'; "
 
@@ -65,9 +65,9 @@ bool postgres_restore_key(Db *db, const DbTable *table, const char *index, bool 
     if (keys) {
         return true;
     }
-    g_ptr_array_add(postgres->after_commit,
-                    sql_format(GIVING_WAY "ALTER TABLE %N ADD PRIMARY KEY USING INDEX %N",
-                               table->name, index));
+    g_ptr_array_add(
+        postgres->after_commit,
+        sql_format(GIVING_WAY "ALTER TABLE %N ADD PRIMARY KEY USING INDEX %N", table->name, index));
     g_autofree char *create = sql_format(SORTING_MEMORY "CREATE UNIQUE INDEX %N ON %N (%N)", index,
                                          table->name, table->columns[0].name);
     return postgres_exec(postgres, create, error);

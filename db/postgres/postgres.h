@@ -45,8 +45,8 @@ typedef struct {
     int64_t started, stop_asked; /* monotonic times; the second is 0 until the server is asked */
     char *cut_name;              /* the server's notice that it has shortened a name */
     char state[6];               /* the SQLSTATE of its error */
-    char *open_copy; /* its SQL, if it is a COPY that still takes rows */
-    size_t copied; /* the bytes that this has taken */
+    char *open_copy;             /* its SQL, if it is a COPY that still takes rows */
+    size_t copied;               /* the bytes that this has taken */
 
     GHashTable *growth;
     GPtrArray *after_commit; /* statements that are tried once the transaction has committed */
