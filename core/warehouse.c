@@ -164,7 +164,7 @@ bool warehouse_refresh(Warehouse *warehouse, GError **error)
     return model != NULL;
 }
 
-bool warehouse_lock(Warehouse *warehouse, const char *entity, GError **error)
+static bool lock(Warehouse *warehouse, const char *entity, bool wait, GError **error)
 {
     if (warehouse->mode == DB_READ) {
         return FAIL(error, "the warehouse is open read-only");
@@ -174,7 +174,9 @@ bool warehouse_lock(Warehouse *warehouse, const char *entity, GError **error)
         g_autoptr(Model) model = model_ref(warehouse->model);
         g_autoptr(GArray) locks = locks_for(model, entity);
         const Entity *locked = entity ? model_entity(model, entity, NULL) : NULL;
-        if (!take_locks(warehouse, (const DbLock *)(void *)locks->data, locks->len, error)) {
+        const DbLock *first = (const DbLock *)(void *)locks->data;
+        if (!(wait ? take_locks(warehouse, first, locks->len, error)
+                   : db_lock(warehouse->db, first, locks->len, false, error))) {
             return false;
         }
         bool ok = warehouse_refresh(warehouse, error) &&
@@ -189,6 +191,16 @@ bool warehouse_lock(Warehouse *warehouse, const char *entity, GError **error)
     }
     warehouse->lock_depth++;
     return true;
+}
+
+bool warehouse_lock(Warehouse *warehouse, const char *entity, GError **error)
+{
+    return lock(warehouse, entity, true, error);
+}
+
+bool warehouse_try_lock(Warehouse *warehouse, const char *entity, GError **error)
+{
+    return lock(warehouse, entity, false, error);
 }
 
 void warehouse_unlock(Warehouse *warehouse)

@@ -30,6 +30,8 @@ bool warehouse_refresh(Warehouse *warehouse, GError **error);
 /* Waits for the right to change an entity and the facts that look it up, or with NULL, the model
  * and everything in it. Then refreshes the model. Inside a lock, a further one only counts. */
 bool warehouse_lock(Warehouse *warehouse, const char *entity, GError **error);
+/* The same, but fails with ERROR_BUSY where it would wait. */
+bool warehouse_try_lock(Warehouse *warehouse, const char *entity, GError **error);
 void warehouse_unlock(Warehouse *warehouse);
 
 /* Until its end, every query sees one state, in which each run is whole. Loads go on meanwhile,

@@ -4,10 +4,6 @@
 #include "core/jobs/progress.h"
 #include "core/load/files.h"
 
-#define SELECT_ENTRIES                                             \
-    "SELECT name, state, digest, stamp, run_no FROM sk_job_files " \
-    "WHERE job = $1 AND entity = $2 AND origin = $3"
-
 static const char *keep(JobFiles *files, const char *text)
 {
     return text ? arena_copy(&files->arena, text, strlen(text)) : NULL;
@@ -22,16 +18,15 @@ static FileEntry entry_of(JobFiles *files, const Value *row)
     return (FileEntry){state, keep(files, row[2].text), keep(files, row[3].text), row[4].integer};
 }
 
-/* All of the job's entries, or that of one file. */
-static Batch *select_entries(const JobReader *reader, const char *name, GError **error)
+static Batch *select_entries(const JobReader *reader, GError **error)
 {
     const Job *job = reader->job;
     g_autofree char *origin = progress_origin(job);
-    const Value args[] = {value_text(job->name), value_text(job->entity->name), value_text(origin),
-                          value_text(name)};
-    return db_select(reader->warehouse->db, "ssssi",
-                     name ? SELECT_ENTRIES " AND name = $4" : SELECT_ENTRIES,
-                     (DbArgs){args, name ? 4 : 3}, error);
+    return db_select(
+        reader->warehouse->db, "ssssi",
+        "SELECT name, state, digest, stamp, run_no FROM sk_job_files "
+        "WHERE job = $1 AND entity = $2 AND origin = $3",
+        DB_ARGS(value_text(job->name), value_text(job->entity->name), value_text(origin)), error);
 }
 
 static JobFile *add_file(JobFiles *files, GHashTable *by_name, const char *name, const char *path)
@@ -65,6 +60,11 @@ static bool add_present(JobFiles *files, GHashTable *by_name, const Job *job, GE
     return paths != NULL;
 }
 
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(((const DatedFile *)a)->path, ((const DatedFile *)b)->path);
+}
+
 static void put_in_order(JobFiles *files, GHashTable *by_name, GTimeZone *zone)
 {
     g_autoptr(GArray) dated = g_array_new(FALSE, FALSE, sizeof(DatedFile));
@@ -73,6 +73,7 @@ static void put_in_order(JobFiles *files, GHashTable *by_name, GTimeZone *zone)
     for (void *name; g_hash_table_iter_next(&each, &name, NULL);) {
         g_array_append_vals(dated, &(DatedFile){name, parse_file_time(name, zone)}, 1);
     }
+    g_array_sort(dated, compare_names);
     files_sort(dated);
     for (guint i = 0; i < dated->len; i++) {
         const DatedFile *next = &g_array_index(dated, DatedFile, i);
@@ -87,7 +88,7 @@ JobFiles *job_files_read(const JobReader *reader, JobsLook look, GError **error)
     g_autoptr(JobFiles) files = g_new0(JobFiles, 1);
     files->all = g_ptr_array_new();
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(Batch) entries = select_entries(reader, NULL, error);
+    g_autoptr(Batch) entries = select_entries(reader, error);
     if (!entries || (look == LOOK_FOLDERS && !add_present(files, by_name, reader->job, error))) {
         return NULL;
     }
@@ -116,13 +117,6 @@ void job_files_free(JobFiles *files)
         arena_clear(&files->arena);
         g_free(files);
     }
-}
-
-bool job_files_refresh(JobFiles *files, const JobReader *reader, JobFile *file, GError **error)
-{
-    g_autoptr(Batch) entries = select_entries(reader, file->name, error);
-    file->entry = entries && entries->count ? entry_of(files, entries->values) : (FileEntry){0};
-    return entries != NULL;
 }
 
 bool job_files_store(Db *db, const Job *job, const char *name, const FileEntry *entry,

@@ -31,8 +31,6 @@ JobFiles *job_files_read(const JobReader *reader, JobsLook look, GError **error)
 void job_files_free(JobFiles *files);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(JobFiles, job_files_free)
 
-/* Reads the file's entry again. */
-bool job_files_refresh(JobFiles *files, const JobReader *reader, JobFile *file, GError **error);
 /* Inside the caller's lock. */
 bool job_files_store(Db *db, const Job *job, const char *name, const FileEntry *entry,
                      GError **error);

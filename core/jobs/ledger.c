@@ -68,7 +68,7 @@ bool jobs_forget_job(Warehouse *warehouse, const char *job, GError **error)
         "DELETE FROM sk_job_files WHERE job = $1",
         "DELETE FROM sk_job_progress WHERE job = $1",
         "DELETE FROM sk_job_runs WHERE job = $1",
-        "DELETE FROM sk_tasks WHERE name = $1",
+        "DELETE FROM sk_duties WHERE name = $1",
         "UPDATE sk_runs SET job = NULL WHERE job = $1",
     };
     bool ok = staging_forget_job(warehouse->db, job, error);

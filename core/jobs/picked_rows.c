@@ -4,7 +4,7 @@
 
 #include "core/input/tape.h"
 #include "core/input/text.h"
-#include "core/jobs/view.h"
+#include "core/jobs/source_view.h"
 #include "db/sql.h"
 
 /* For more members than this, reading the whole view is as quick as naming them. */
@@ -26,7 +26,7 @@ struct PickedRows {
     GPtrArray *spellings;  /* for each part of the key, the set of texts that the key view has */
     size_t spelling_bytes; /* of all of them */
 
-    View *view;
+    SourceView *view;
     Db *scratch;
     Batch *batch;
     GString *packed;
@@ -56,7 +56,7 @@ void picked_rows_free(PickedRows *picked)
         g_clear_pointer(&picked->members, g_hash_table_unref);
         g_ptr_array_unref(picked->spellings);
         key_reader_free(picked->row_keys);
-        view_free(picked->view);
+        source_view_free(picked->view);
         db_close(picked->scratch);
         batch_free(picked->batch);
         g_string_free(picked->packed, TRUE);
@@ -104,7 +104,7 @@ static bool is_plain_number(const char *text)
 }
 
 /* A loose column may hold a key as text or as a number, and no value as NULL or as empty text. */
-static void append_condition(GString *sql, const View *view, const DbColumn *column,
+static void append_condition(GString *sql, const SourceView *view, const DbColumn *column,
                              GHashTable *spellings)
 {
     sql_append(sql, "(%N IN (NULL", column->name);
@@ -168,16 +168,16 @@ static bool keep_rows(PickedRows *picked, GError **error)
     }
     RowSink sink = {keep_row, picked};
     g_autofree char *narrowing = narrow_to_members(picked);
-    if (!view_read(picked->view, narrowing, sink, error)) {
+    if (!source_view_read(picked->view, narrowing, sink, error)) {
         return false;
     }
     /* Finding nobody ends them all, so rule out that the two views only spell keys differently. */
-    return picked->kept || !narrowing || view_read(picked->view, NULL, sink, error);
+    return picked->kept || !narrowing || source_view_read(picked->view, NULL, sink, error);
 }
 
 static bool read_loading_view(PickedRows *picked, GError **error)
 {
-    View *view = picked->view = view_open_job(picked->reader, false, error);
+    SourceView *view = picked->view = source_view_open_job(picked->reader, false, error);
     picked->row_keys = view ? key_reader_new(picked->reader, view->label,
                                              (const char *const *)view->header, false, error)
                             : NULL;

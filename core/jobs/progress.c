@@ -1,6 +1,6 @@
 #include "core/jobs/progress.h"
 
-#include "core/jobs/grid.h"
+#include "core/jobs/slice_grid.h"
 
 #include <inttypes.h>
 
@@ -15,7 +15,7 @@ bool progress_read(Db *db, const Job *job, Progress *progress, GError **error)
     g_autofree char *origin = progress_origin(job);
     g_autoptr(Batch) rows = db_select(
         db, "tttti",
-        "SELECT loaded_to, read_to, recheck_from, swept_at, rows_read FROM sk_job_progress "
+        "SELECT loaded_to, read_to, recheck_from, swept_at, swept_rows FROM sk_job_progress "
         "WHERE job = $1 AND entity = $2 AND origin = $3",
         DB_ARGS(value_text(job->name), value_text(job->entity->name), value_text(origin)), error);
     const Value *row = rows && rows->count ? rows->values : (const Value[5]){0};
@@ -30,11 +30,11 @@ bool progress_write(Db *db, const Job *job, const Progress *progress, GError **e
     return db_run(db,
                   "INSERT INTO sk_job_progress VALUES ($1, $2, $3, $4, $5, $6, $7, $8) "
                   "ON CONFLICT (job) DO UPDATE SET entity = $2, origin = $3, loaded_to = $4, "
-                  "read_to = $5, recheck_from = $6, swept_at = $7, rows_read = $8",
+                  "read_to = $5, recheck_from = $6, swept_at = $7, swept_rows = $8",
                   DB_ARGS(value_text(job->name), value_text(job->entity->name), value_text(origin),
                           value_timestamp(progress->loaded_to), value_timestamp(progress->read_to),
                           value_timestamp(progress->recheck_from),
-                          value_timestamp(progress->swept_at), value_integer(progress->rows_read)),
+                          value_timestamp(progress->swept_at), value_integer(progress->swept_rows)),
                   error);
 }
 

@@ -9,7 +9,7 @@ typedef struct {
     Instant read_to;      /* up to here, a whole pass has found nothing more */
     Instant recheck_from; /* older slices were loaded again from here, and newer ones not since */
     Instant swept_at;     /* when all of the source's rows were last looked at */
-    int64_t rows_read;
+    int64_t swept_rows;   /* and how many there were */
 } Progress;
 
 bool progress_read(Db *db, const Job *job, Progress *progress, GError **error);

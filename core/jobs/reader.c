@@ -127,3 +127,11 @@ Input *rows_copy(Input *input, int64_t most, const char *spill_folder, GError **
                ? tape_finish(g_steal_pointer(&tape), input_label(input), input_header(input))
                : NULL;
 }
+
+bool parts_add(GArray *parts, Input *input)
+{
+    if (input) {
+        g_array_append_vals(parts, &(LoadPart){.input = input}, 1);
+    }
+    return input != NULL;
+}

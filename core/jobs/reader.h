@@ -62,4 +62,7 @@ bool rows_walk(Input *input, int64_t most, RowSink sink, GError **error);
 bool rows_to_tape(void *tape, const RawRow *row, GError **error);
 Input *rows_copy(Input *input, int64_t most, const char *spill_folder, GError **error);
 
+/* Adds the input to LoadParts, unless it is NULL. Returns whether it did. */
+bool parts_add(GArray *parts, Input *input);
+
 #define ALL_ROWS INT64_MAX

@@ -22,6 +22,7 @@ typedef struct {
     Instant from, until;      /* or INSTANT_NONE */
     bool due;                 /* only what its schedule or a retry calls for */
     bool dry_run, force;
+    bool repeats; /* it is made again and again, so an overdue job is noted only once */
     JobsListener listener;
 } JobsRequest;
 

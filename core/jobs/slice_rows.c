@@ -2,7 +2,7 @@
 
 #include "core/input/tape.h"
 #include "core/jobs/picked_rows.h"
-#include "core/jobs/view.h"
+#include "core/jobs/source_view.h"
 #include "core/load/load.h"
 #include "core/load/record.h"
 #include "core/load/sorter.h"
@@ -19,7 +19,8 @@ struct SliceRows {
     GStrv header;
     KeyReader *keys;
     PickedRows *picked; /* NULL without a key view */
-    Instant newest;
+    int64_t seen;
+    Instant last;
 
     Tape *unsliced_tape;
     Input *unsliced;
@@ -45,13 +46,13 @@ static bool sort_row(SliceRows *rows, const RawRow *row, Instant time, GError **
     }
     char *body = record_pack(room, place, SORT_WIDTH);
     sorter_commit(rows->lane, body, mempcpy(body, packed->str, packed->len));
-    rows->newest = MAX(rows->newest, time);
     return true;
 }
 
 static bool receive_row(void *context, const RawRow *row, GError **error)
 {
     SliceRows *rows = context;
+    rows->seen++;
     if (rows->range.progress && row->line % ROWS_BETWEEN_REPORTS == 0) {
         rows->range.progress(rows->range.context,
                              &(DbProgress){.phase = "source", .rows = row->line});
@@ -73,19 +74,31 @@ static bool receive_row(void *context, const RawRow *row, GError **error)
     return sort_row(rows, row, key.time, error);
 }
 
-static char *narrowing_for(const SliceRows *rows, const View *view)
+static char *narrowing_for(const SliceRows *rows, const SourceView *view)
 {
     int field = binding_slice_field(rows->keys->binding);
     if (field < 0 || (view->is_loose && rows->range.sweeps)) {
         return NULL;
     }
-    return view_narrow_to_times(view, field, rows->range.from, rows->range.to,
-                                rows->reader->zone != NULL);
+    return source_view_narrow_to_times(view, field, rows->range.from, rows->range.to,
+                                       rows->reader->zone != NULL);
+}
+
+static bool step(SliceRows *rows, GError **error)
+{
+    rows->last = rows->record.key ? slice_rows_next(rows) : INSTANT_NONE;
+    if (!sorter_next(rows->cursor, &rows->record, error)) {
+        return false;
+    }
+    if (rows->record.key) {
+        record_unpack(rows->record.key, rows->place, SORT_WIDTH);
+    }
+    return true;
 }
 
 SliceRows *slice_rows_read(const JobReader *reader, const SliceRange *range, GError **error)
 {
-    g_autoptr(View) view = view_open_job(reader, reader->job->keys != NULL, error);
+    g_autoptr(SourceView) view = source_view_open_job(reader, reader->job->keys != NULL, error);
     if (!view) {
         return NULL;
     }
@@ -96,7 +109,7 @@ SliceRows *slice_rows_read(const JobReader *reader, const SliceRange *range, GEr
                         .label = g_strdup(view->label),
                         .header = g_strdupv(view->header),
                         .keys = key_reader_new(reader, view->label, header, true, error),
-                        .newest = INSTANT_NONE,
+                        .last = INSTANT_NONE,
                         .unsliced_tape = tape_new(view->spill_folder),
                         .sorter = sorter_new(view->spill_folder),
                         .packed = g_string_new(NULL)};
@@ -106,12 +119,13 @@ SliceRows *slice_rows_read(const JobReader *reader, const SliceRange *range, GEr
     rows->lane = sorter_lane(rows->sorter, SORT_MEMORY);
     rows->picked = reader->job->keys ? picked_rows_new(reader, rows->keys) : NULL;
     g_autofree char *narrowing = narrowing_for(rows, view);
-    if (!view_read(view, narrowing, (RowSink){receive_row, rows}, error) ||
-        !sorter_finish(rows->lane, error) || !slice_rows_rewind(rows, error)) {
+    if (!source_view_read(view, narrowing, (RowSink){receive_row, rows}, error) ||
+        !sorter_finish(rows->lane, error)) {
         return NULL;
     }
+    rows->cursor = sorter_cursor(rows->sorter);
     rows->unsliced = tape_finish(g_steal_pointer(&rows->unsliced_tape), rows->label, header);
-    return g_steal_pointer(&rows);
+    return step(rows, error) ? g_steal_pointer(&rows) : NULL;
 }
 
 void slice_rows_free(SliceRows *rows)
@@ -132,9 +146,14 @@ void slice_rows_free(SliceRows *rows)
     g_free(rows);
 }
 
-int64_t slice_rows_unsliced(const SliceRows *rows)
+int64_t slice_rows_seen(const SliceRows *rows)
 {
-    return rows->unsliced_count;
+    return rows->seen;
+}
+
+Input *slice_rows_unsliced(const SliceRows *rows)
+{
+    return rows->unsliced_count ? rows->unsliced : NULL;
 }
 
 Instant slice_rows_next(const SliceRows *rows)
@@ -142,27 +161,9 @@ Instant slice_rows_next(const SliceRows *rows)
     return rows->record.key ? rows->place[SORT_TIME].integer : INSTANT_NEVER;
 }
 
-Instant slice_rows_newest(const SliceRows *rows)
+Instant slice_rows_last(const SliceRows *rows)
 {
-    return rows->newest;
-}
-
-static bool step(SliceRows *rows, GError **error)
-{
-    if (!sorter_next(rows->cursor, &rows->record, error)) {
-        return false;
-    }
-    if (rows->record.key) {
-        record_unpack(rows->record.key, rows->place, SORT_WIDTH);
-    }
-    return true;
-}
-
-bool slice_rows_rewind(SliceRows *rows, GError **error)
-{
-    g_clear_pointer(&rows->cursor, sorter_cursor_free);
-    rows->cursor = sorter_cursor(rows->sorter);
-    return step(rows, error);
+    return rows->last;
 }
 
 bool slice_rows_skip(SliceRows *rows, Instant end, int64_t *count, GError **error)
@@ -175,12 +176,13 @@ bool slice_rows_skip(SliceRows *rows, Instant end, int64_t *count, GError **erro
     return true;
 }
 
-Input *slice_rows_take(SliceRows *rows, Instant end, bool with_unsliced, Instant *newest,
-                       GError **error)
+Input *slice_rows_take(SliceRows *rows, Input *head, Instant end, GError **error)
 {
     g_autoptr(Tape) tape = tape_new(job_reader_spill_folder(rows->reader));
-    for (*newest = INSTANT_NONE; slice_rows_next(rows) < end;) {
-        *newest = slice_rows_next(rows);
+    if (head && !rows_walk(head, ALL_ROWS, (RowSink){rows_to_tape, tape}, error)) {
+        return NULL;
+    }
+    while (slice_rows_next(rows) < end) {
         size_t count = 0;
         arena_reset(&rows->arena);
         const Field *fields =
@@ -190,19 +192,13 @@ Input *slice_rows_take(SliceRows *rows, Instant end, bool with_unsliced, Instant
             return NULL;
         }
     }
-    if (with_unsliced &&
-        !rows_walk(rows->unsliced, ALL_ROWS, (RowSink){rows_to_tape, tape}, error)) {
-        return NULL;
-    }
     return tape_finish(g_steal_pointer(&tape), rows->label, (const char *const *)rows->header);
 }
 
 bool slice_rows_add_parts(SliceRows *rows, Input *taken, GArray *parts, GError **error)
 {
     Input *loading = rows->picked ? picked_rows_for(rows->picked, taken, error) : NULL;
-    if (loading) {
-        g_array_append_vals(parts, &(LoadPart){.input = loading}, 1);
-    }
+    parts_add(parts, loading);
     g_array_append_vals(parts, &(LoadPart){.input = taken, .picks = rows->picked != NULL}, 1);
     return loading || !rows->picked;
 }

@@ -19,19 +19,18 @@ SliceRows *slice_rows_read(const JobReader *reader, const SliceRange *range, GEr
 void slice_rows_free(SliceRows *rows);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SliceRows, slice_rows_free)
 
-/* How many rows have no slice time that can be read. */
-int64_t slice_rows_unsliced(const SliceRows *rows);
+/* How many rows the source gave, within the range or not. */
+int64_t slice_rows_seen(const SliceRows *rows);
+/* The rows whose slice time can't be read, which it keeps; NULL if there are none. */
+Input *slice_rows_unsliced(const SliceRows *rows);
 /* The time of the next row; INSTANT_NEVER at the end. */
 Instant slice_rows_next(const SliceRows *rows);
-/* The time of the last one; INSTANT_NONE without any. */
-Instant slice_rows_newest(const SliceRows *rows);
-bool slice_rows_rewind(SliceRows *rows, GError **error);
 
 /* Passes over the rows before `end`, and counts them. */
 bool slice_rows_skip(SliceRows *rows, Instant end, int64_t *count, GError **error);
-/* Takes the rows before `end`, and those without a time if asked. `*newest` is the last one's time,
- * or INSTANT_NONE. */
-Input *slice_rows_take(SliceRows *rows, Instant end, bool with_unsliced, Instant *newest,
-                       GError **error);
+/* The time of the last row that was taken or passed over; INSTANT_NONE before any. */
+Instant slice_rows_last(const SliceRows *rows);
+/* A copy of `head` (or NULL), followed by the rows before `end`, which it takes. */
+Input *slice_rows_take(SliceRows *rows, Input *head, Instant end, GError **error);
 /* Takes over `taken`, and adds to `parts` the LoadParts that it stands for. */
 bool slice_rows_add_parts(SliceRows *rows, Input *taken, GArray *parts, GError **error);

@@ -131,6 +131,17 @@ static bool recycles_after(const Model *model, const Entity *entity, const LoadR
     return settings && settings->recycle;
 }
 
+bool recycle_follows_elsewhere(const Model *model, const Entity *loaded)
+{
+    const LoadRequest load = {.run.entity = loaded->name};
+    for (size_t i = 0; i < model->entity_count; i++) {
+        if (&model->entities[i] != loaded && recycles_after(model, &model->entities[i], &load)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A trial comes first, so that rejects that still fail don't add a run to every load. */
 static bool recycle_if_useful(Warehouse *warehouse, const char *entity, RunResult *load,
                               GError **error)

@@ -18,5 +18,7 @@ bool recycle_rejects(Warehouse *warehouse, const RecycleRequest *request, RunRes
 /* What `recycle: true` asks for after a load: a run for the entity, and for those whose rules refer
  * to it, wherever a reject would now load. It adds a note to `result`. */
 void recycle_after_run(Warehouse *warehouse, const LoadRequest *request, RunResult *result);
+/* Whether that may change another entity. */
+bool recycle_follows_elsewhere(const Model *model, const Entity *loaded);
 bool discard_rejects(Warehouse *warehouse, const char *entity, const int64_t *ids, size_t id_count,
                      int64_t *discarded, GError **error);

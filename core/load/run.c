@@ -156,6 +156,18 @@ static bool perform_locked(Run *run, RunWork work, void *context, GError **error
            warehouse_finish(warehouse, work_and_record(run, work, context, error), error);
 }
 
+/* Where nothing may be written, a dry run needs no lock: it reads one state of the warehouse. */
+static bool perform_reading(Run *run, RunWork work, void *context, GError **error)
+{
+    run->started = instant_now();
+    if (!warehouse_begin_snapshot(run->warehouse, error)) {
+        return false;
+    }
+    bool ok = work(run, context, error);
+    warehouse_end_snapshot(run->warehouse);
+    return ok;
+}
+
 bool run_perform(Warehouse *warehouse, const RunRequest *request, RunWork work, void *context,
                  RunResult *result, GError **error)
 {
@@ -166,8 +178,10 @@ bool run_perform(Warehouse *warehouse, const RunRequest *request, RunWork work, 
                .reach = INSTANT_NONE,
                .reported = g_get_monotonic_time()};
     GError *cause = NULL;
-    bool locked = warehouse_lock(warehouse, request->entity, &cause);
-    bool ok = locked && perform_locked(&run, work, context, &cause);
+    bool only_reads = request->dry_run && warehouse->mode == DB_READ;
+    bool locked = !only_reads && warehouse_lock(warehouse, request->entity, &cause);
+    bool ok = only_reads ? perform_reading(&run, work, context, &cause)
+                         : locked && perform_locked(&run, work, context, &cause);
     if (!ok) {
         record_failure(&run, cause);
         g_propagate_error(error, cause);

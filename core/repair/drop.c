@@ -1,5 +1,6 @@
 #include "core/repair/drop.h"
 
+#include "core/jobs/ledger.h"
 #include "core/load/rebuild.h"
 #include "core/model/names.h"
 #include "core/model/settings.h"
@@ -238,7 +239,7 @@ static bool carry_out(Warehouse *warehouse, Model *model, const Target *target, 
     if (!target->entity) {
         return revision_apply(warehouse, whole, &revision, error) &&
                (target->kind == DROP_SOURCE ||
-                forget_rows(db, "job", value_text(target->definition->key), error));
+                jobs_forget_job(warehouse, target->definition->key, error));
     }
     g_autoptr(Layout) layout = layout_read(db, model, target->entity, error);
     if (!layout || !target->column) {

@@ -150,7 +150,7 @@ CREATE TABLE sk_job_progress (
     read_to {timestamp},
     recheck_from {timestamp},
     swept_at {timestamp},
-    rows_read {integer} NOT NULL
+    swept_rows {integer} NOT NULL
 );
 
 -- The runs of jobs that are done and still stand, with what undoing them needs.
@@ -168,22 +168,23 @@ CREATE INDEX sk_job_runs_by_job ON sk_job_runs (job, run_no);
 CREATE TABLE sk_staging (run_no {integer} PRIMARY KEY, job TEXT NOT NULL, entity TEXT NOT NULL);
 
 -- Where each job and flow stands in its schedule and its retries.
-CREATE TABLE sk_tasks (
+CREATE TABLE sk_duties (
     name TEXT PRIMARY KEY,
     served_at {timestamp},
+    step {integer} NOT NULL,
     retry_at {timestamp},
     failures {integer} NOT NULL,
     failure TEXT,
     failed_job TEXT,
     failed_at {timestamp},
     failed_run {integer} NOT NULL,
-    claimed_by TEXT,
-    claimed_at {timestamp},
     alarmed_for {timestamp}
 );
 
 CREATE TABLE sk_agents (
-    process TEXT PRIMARY KEY,
+    host TEXT NOT NULL,
+    process {integer} NOT NULL,
     started_at {timestamp} NOT NULL,
-    seen_at {timestamp} NOT NULL
+    seen_at {timestamp} NOT NULL,
+    PRIMARY KEY (host, process)
 );

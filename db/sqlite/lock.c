@@ -100,6 +100,7 @@ bool sqlite_cancel_run(Db *db, int64_t run_no, GError **error)
     if (!read_note(sqlite_of(db), run_no, &note) || note.process <= 0) {
         return FAIL(error, "run %" G_GINT64_FORMAT " isn't running", run_no);
     }
-    return kill((pid_t)note.process, SIGINT) == 0 ||
+    /* Queued, so that an agent can tell it from a request to end. */
+    return sigqueue((pid_t)note.process, SIGINT, (union sigval){0}) == 0 ||
            FAIL(error, "cannot cancel run %" G_GINT64_FORMAT ": %s", run_no, g_strerror(errno));
 }

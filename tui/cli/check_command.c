@@ -1,9 +1,12 @@
 /* check: a row for each fault, then a line for each entity. */
 #include "core/check/check.h"
+#include "core/jobs/compare.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/say.h"
 
 #include <inttypes.h>
+
+static gboolean with_source;
 
 typedef struct {
     Output *output;
@@ -15,7 +18,8 @@ static void print_finding(void *context, const Finding *finding)
 {
     CheckPrinter *printer = context;
     const Value row[] = {value_text(finding->entity->name), value_text(finding->key_text),
-                         value_integer(finding->surrogate), value_text(finding->fault)};
+                         finding->surrogate ? value_integer(finding->surrogate) : VALUE_NONE,
+                         value_text(finding->fault)};
     say_progress_end();
     if (!printer->failure) {
         output_row(printer->output, row, &printer->failure);
@@ -47,7 +51,9 @@ static bool show_progress(void *context, const Entity *entity, double fraction)
 static bool check_loaded(Call *call, CheckPrinter *printer, GError **error)
 {
     CheckRequest request = {call->args, print_finding, keep_summary, show_progress, printer};
-    bool ok = check_warehouse(call->warehouse, &request, error);
+    bool ok = check_warehouse(call->warehouse, &request, error) &&
+              jobs_check_overdue(call->warehouse, &request, error) &&
+              (!with_source || jobs_check_sources(call->warehouse, &request, error));
     say_progress_end();
     if (printer->failure) {
         g_clear_error(error);
@@ -91,9 +97,13 @@ const Command check_command = {
     .summary = "Validate what is loaded",
     .details = "It checks periods, is_current, durable keys, default rows, fact keys, types,\n"
                "rules and calendars' days, and exits 1 if it finds a fault. Facts at -99 and\n"
-               "open rejects are counted, but aren't faults.",
+               "open rejects are counted, but aren't faults. An overdue job is a fault.",
     .examples = "check\n"
+                "check --source\n"
                 "check customer sales --format json",
+    .flags = (const GOptionEntry[]){FLAG("source", NONE, &with_source, NULL,
+                                         "Also compare it with each job's source"),
+                                    G_OPTION_ENTRY_NULL},
     .lists = true,
     .run = run_check,
 };

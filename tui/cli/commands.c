@@ -14,6 +14,13 @@ const CommandEntry commands[] = {
     {NULL, &recycle_command},
     {NULL, &discard_command},
 
+    {"Jobs", &run_command},
+    {NULL, &agent_command},
+    {NULL, &jobs_command},
+    {NULL, &enable_command},
+    {NULL, &disable_command},
+    {NULL, &skip_command},
+
     {"Look", &rows_command},
     {NULL, &history_command},
     {NULL, &runs_command},

@@ -17,6 +17,8 @@ extern const Command console_command;
 extern const Command demo_command, help_command, complete_command;
 extern const Command apply_command, export_command, import_command;
 extern const Command load_command, recycle_command, discard_command;
+extern const Command run_command, agent_command, jobs_command;
+extern const Command enable_command, disable_command, skip_command;
 extern const Command rows_command, history_command, runs_command, rejects_command;
 extern const Command diff_command;
 extern const Command check_command;

@@ -1,5 +1,6 @@
 /* apply, export and import. */
 #include "core/input/draft.h"
+#include "core/jobs/source_draft.h"
 #include "core/store/apply.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/input_flags.h"
@@ -87,10 +88,26 @@ const Command export_command = {
     .run = run_export,
 };
 
+static Doc *draft_source(Call *call, GError **error)
+{
+    if (flags.input) {
+        error_set(error, ERROR_USAGE, "--input goes with `import FILE`, not with a source");
+        return NULL;
+    }
+    const Source *source = call_open(call, DB_READ, error)
+                               ? model_source(call->warehouse->model, call->args[0], error)
+                               : NULL;
+    return source ? source_draft_matching(call->warehouse, source, call->args[1], error) : NULL;
+}
+
 static bool run_import(Call *call, GError **error)
 {
     g_autoptr(Doc) overrides = input_flags_read(flags.input, error);
-    g_autoptr(Doc) draft = overrides ? draft_file(call->args[0], overrides, error) : NULL;
+    if (!overrides) {
+        return false;
+    }
+    g_autoptr(Doc) draft =
+        call->count == 2 ? draft_source(call, error) : draft_file(call->args[0], overrides, error);
     if (draft) {
         print_yaml(draft);
     }
@@ -99,13 +116,15 @@ static bool run_import(Call *call, GError **error)
 
 const Command import_command = {
     .name = "import",
-    .arguments = "FILE",
+    .arguments = "FILE | SOURCE MASK",
     .least = 1,
-    .most = 1,
-    .summary = "Print a draft model for a file",
+    .most = 2,
+    .summary = "Print a draft model for a file, or for a source's tables",
     .details = "A key or a type is suggested only where every row bears it out. Nothing is\n"
-               "stored: read the draft, edit it, and apply it.",
+               "stored: read the draft, edit it, and apply it. For a source, it drafts an entity\n"
+               "and a job for each table or file that matches the mask, in which % is any text.",
     .examples = "import customers.csv > model.yml\n"
+                "import billing %acct%\n"
                 "import prices.csv --input decimal_mark=, --input date_order=dmy",
     .flags = (const GOptionEntry[]){INPUT_FLAG(&flags.input), G_OPTION_ENTRY_NULL},
     .run = run_import,

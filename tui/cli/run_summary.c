@@ -4,10 +4,10 @@
 
 #include <inttypes.h>
 
-static void say_counts(const char *input, const RunResult *result)
+static GString *counts_line(const char *input, const RunResult *result)
 {
     const RunCounts *counts = &result->counts;
-    g_autoptr(GString) line = g_string_new("dry run");
+    GString *line = g_string_new("dry run");
     if (result->run_no) {
         g_string_printf(line, "run %" PRId64, result->run_no);
     }
@@ -22,7 +22,20 @@ static void say_counts(const char *input, const RunResult *result)
         g_string_append_printf(line, "; %" PRId64 " fact%s re-keyed", result->rekeyed,
                                plural(result->rekeyed));
     }
-    say_result("%s", line->str);
+    return line;
+}
+
+char *run_summary_line(const char *input, const RunResult *result)
+{
+    if (result->status != RUN_DONE) {
+        return g_strdup_printf("run %" PRId64 " %s, %s: %s", result->run_no,
+                               run_status_name(result->status), input, result->message);
+    }
+    GString *line = counts_line(input, result);
+    if (result->message) {
+        g_string_append_printf(line, "; %s", result->message);
+    }
+    return g_string_free(line, FALSE);
 }
 
 static void say_failure(const char *input, const RunResult *result, const GError *error)
@@ -45,7 +58,8 @@ void run_summary_say(Call *call, const char *entity, const char *input, const Ru
         call_record(call, STATUS_FAILED);
         return;
     }
-    say_counts(input, result);
+    g_autoptr(GString) counts = counts_line(input, result);
+    say_result("%s", counts->str);
     g_auto(GStrv) notes = g_strsplit(result->message ? result->message : "", "\n", -1);
     for (size_t i = 0; notes[i]; i++) {
         say_message("note: %s", notes[i]);

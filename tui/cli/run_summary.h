@@ -8,3 +8,5 @@
  * names what it read; `error` is NULL if it is done. */
 void run_summary_say(Call *call, const char *entity, const char *input, const RunResult *result,
                      const GError *error);
+/* All of that as one line, for a log. */
+char *run_summary_line(const char *input, const RunResult *result);

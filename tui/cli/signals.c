@@ -4,27 +4,42 @@
 
 #include <signal.h>
 
-static void ask_to_stop(G_GNUC_UNUSED int number)
+static volatile sig_atomic_t is_ending;
+
+static void handle(int number, void (*handler)(int))
 {
+    sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL);
+}
+
+/* A queued signal comes from db_cancel_run, and is only for the run at work. */
+static void ask_to_stop(int number, siginfo_t *origin, G_GNUC_UNUSED void *context)
+{
+    if (origin->si_code != SI_QUEUE) {
+        is_ending = true;
+        if (number == SIGINT) {
+            handle(SIGINT, SIG_DFL);
+        }
+    }
     cancel_request();
 }
 
-static void handle(int number, void (*handler)(int), int flags)
+bool signals_ask_to_end(void)
 {
-    sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = flags}, NULL);
+    return is_ending;
 }
 
 void signals_catch(void)
 {
     /* Without SA_RESTART, so that a wait on a pipe ends too. */
-    handle(SIGINT, ask_to_stop, (int)SA_RESETHAND);
-    handle(SIGTERM, ask_to_stop, 0);
-    handle(SIGPIPE, SIG_IGN, 0);
-    handle(SIGXFSZ, SIG_IGN, 0);
+    const struct sigaction action = {.sa_sigaction = ask_to_stop, .sa_flags = SA_SIGINFO};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    handle(SIGPIPE, SIG_IGN);
+    handle(SIGXFSZ, SIG_IGN);
 }
 
 void signals_release(void)
 {
-    handle(SIGINT, SIG_DFL, 0);
-    handle(SIGTERM, SIG_DFL, 0);
+    handle(SIGINT, SIG_DFL);
+    handle(SIGTERM, SIG_DFL);
 }

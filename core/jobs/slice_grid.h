@@ -7,8 +7,6 @@
 Instant grid_bound(const Model *model, const Job *job, int64_t number);
 /* The number of the slice that holds `time`; -1 before the first. */
 int64_t grid_number(const Model *model, const Job *job, Instant time);
-/* How many whole durations after `start` lie at or before `time`, which isn't before it. */
-int64_t grid_steps(Duration every, Instant start, Instant time, GTimeZone *zone);
 
 /* In the warehouse's zone, to the minute; a midnight is only its date. */
 char *grid_time_text(const Model *model, Instant time);

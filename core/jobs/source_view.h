@@ -5,6 +5,7 @@
 
 typedef struct {
     Db *db;
+    bool borrows; /* `db` is the warehouse's own connection */
     char *sql;
     char *label;        /* the source and what is read, for messages */
     GStrv header;       /* the columns' names */
@@ -14,27 +15,31 @@ typedef struct {
     bool marks_utc;     /* its timestamps are in UTC, although times without a zone aren't */
     char *spill_folder; /* the warehouse's */
     Arena arena;
-} View;
+} SourceView;
 
 /* A connection that can only read. */
-Db *view_connect(const Warehouse *warehouse, const Source *source, GError **error);
+Db *source_view_connect(const Warehouse *warehouse, const Source *source, GError **error);
+
+/* How messages name a table, or with NULL a query. */
+char *source_view_label(const Source *source, const char *table);
 
 /* One of `table` and `query` is NULL. Fails unless the query only reads. */
-View *view_open(const Warehouse *warehouse, const Source *source, const char *table,
-                const char *query, GError **error);
+SourceView *source_view_open(const Warehouse *warehouse, const Source *source, const char *table,
+                             const char *query, GError **error);
 /* A job's loading view, or its key view. */
-View *view_open_job(const JobReader *reader, bool keys, GError **error);
-void view_free(View *view);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(View, view_free)
+SourceView *source_view_open_job(const JobReader *reader, bool keys, GError **error);
+void source_view_free(SourceView *view);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceView, source_view_free)
 
 /* `narrowing` (or NULL) is a WHERE or LIMIT clause that only saves time: where the database doesn't
  * accept it, all rows are read. */
-bool view_read(View *view, const char *narrowing, RowSink sink, GError **error);
+bool source_view_read(SourceView *view, const char *narrowing, RowSink sink, GError **error);
 /* The first `most` rows. */
-Input *view_input(View *view, int64_t most, GError **error);
+Input *source_view_input(SourceView *view, int64_t most, GError **error);
 
 /* The narrowing to the rows whose `field` may hold a time from `from` until `to`, or no time that
  * can be read; NULL where there is none. `is_zoned` says that times without a zone aren't in UTC.
  *
  * In a loose view it also leaves out text that starts like an earlier date but is unreadable. */
-char *view_narrow_to_times(const View *view, int field, Instant from, Instant to, bool is_zoned);
+char *source_view_narrow_to_times(const SourceView *view, int field, Instant from, Instant to,
+                                  bool is_zoned);

@@ -1,4 +1,4 @@
-#include "core/jobs/grid.h"
+#include "core/jobs/slice_grid.h"
 
 #include "core/zone.h"
 
@@ -9,19 +9,16 @@ Instant grid_bound(const Model *model, const Job *job, int64_t number)
 
 int64_t grid_number(const Model *model, const Job *job, Instant time)
 {
-    const Slice *slice = &job->slice;
-    return time < slice->start ? -1 : grid_steps(slice->every, slice->start, time, model->zone);
-}
-
-int64_t grid_steps(Duration every, Instant start, Instant time, GTimeZone *zone)
-{
+    if (time < job->slice.start) {
+        return -1;
+    }
     int64_t within = 0, beyond = 1;
-    for (; duration_add(every, beyond, start, zone) <= time; beyond *= 2) {
+    for (; grid_bound(model, job, beyond) <= time; beyond *= 2) {
         within = beyond;
     }
     while (beyond - within > 1) {
         int64_t middle = within + (beyond - within) / 2;
-        *(duration_add(every, middle, start, zone) <= time ? &within : &beyond) = middle;
+        *(grid_bound(model, job, middle) <= time ? &within : &beyond) = middle;
     }
     return within;
 }

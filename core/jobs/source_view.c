@@ -1,4 +1,4 @@
-#include "core/jobs/view.h"
+#include "core/jobs/source_view.h"
 
 #include "core/input/tape.h"
 #include "core/input/text.h"
@@ -13,7 +13,7 @@ static bool blame_source(const Source *source, GError *cause, GError **error)
     return false;
 }
 
-Db *view_connect(const Warehouse *warehouse, const Source *source, GError **error)
+Db *source_view_connect(const Warehouse *warehouse, const Source *source, GError **error)
 {
     GError *cause = NULL;
     Db *db = NULL;
@@ -47,7 +47,7 @@ static char *bare_query(const char *query)
     return g_strndup(query, length);
 }
 
-static char *table_query(const View *view, const char *table)
+static char *table_query(const SourceView *view, const char *table)
 {
     g_auto(GStrv) parts = g_strsplit(table, ".", 2);
     return !view->is_loose && g_strv_length(parts) == 2
@@ -55,14 +55,21 @@ static char *table_query(const View *view, const char *table)
                : sql_format("SELECT * FROM %N", table);
 }
 
-View *view_open(const Warehouse *warehouse, const Source *source, const char *table,
-                const char *query, GError **error)
+char *source_view_label(const Source *source, const char *table)
 {
-    g_autoptr(View) view = g_new(View, 1);
-    *view = (View){.db = view_connect(warehouse, source, error),
-                   .label = g_strdup_printf("%s.%s", source->name, table ? table : "query"),
-                   .is_warehouse = source->kind == SOURCE_WAREHOUSE,
-                   .spill_folder = g_strdup(db_spill_folder(warehouse->db))};
+    return g_strdup_printf("%s.%s", source->name, table ? table : "query");
+}
+
+static SourceView *open_on(const Warehouse *warehouse, const Source *source, bool borrows,
+                           const char *table, const char *query, GError **error)
+{
+    g_autoptr(SourceView) view = g_new(SourceView, 1);
+    *view =
+        (SourceView){.db = borrows ? warehouse->db : source_view_connect(warehouse, source, error),
+                     .borrows = borrows,
+                     .label = source_view_label(source, table),
+                     .is_warehouse = source->kind == SOURCE_WAREHOUSE,
+                     .spill_folder = g_strdup(db_spill_folder(warehouse->db))};
     if (!view->db) {
         return NULL;
     }
@@ -81,11 +88,19 @@ View *view_open(const Warehouse *warehouse, const Source *source, const char *ta
     return g_steal_pointer(&view);
 }
 
-View *view_open_job(const JobReader *reader, bool keys, GError **error)
+SourceView *source_view_open(const Warehouse *warehouse, const Source *source, const char *table,
+                             const char *query, GError **error)
+{
+    return open_on(warehouse, source, false, table, query, error);
+}
+
+SourceView *source_view_open_job(const JobReader *reader, bool keys, GError **error)
 {
     const Job *job = reader->job;
-    View *view = view_open(reader->warehouse, job->source, keys ? NULL : job->table,
-                           keys ? job->keys : job->query, error);
+    /* Only the run's own connection sees what its `before` has prepared. */
+    bool borrows = job->source->kind == SOURCE_WAREHOUSE && job->before && !job->slice.column;
+    SourceView *view = open_on(reader->warehouse, job->source, borrows, keys ? NULL : job->table,
+                               keys ? job->keys : job->query, error);
     if (!view) {
         return NULL;
     }
@@ -97,10 +112,10 @@ View *view_open_job(const JobReader *reader, bool keys, GError **error)
     return view;
 }
 
-void view_free(View *view)
+void source_view_free(SourceView *view)
 {
     if (view) {
-        db_close(view->db);
+        db_close(view->borrows ? NULL : view->db);
         g_free(view->sql);
         g_free(view->label);
         g_strfreev(view->header);
@@ -111,7 +126,7 @@ void view_free(View *view)
 }
 
 typedef struct {
-    const View *view;
+    const SourceView *view;
     RowSink sink;
     Field *fields;
     int64_t rows;
@@ -154,7 +169,7 @@ static bool spell_row(void *context, const Value *values, GError **error)
     return cancel_check(error) && speller->sink.row(speller->sink.context, &row, error);
 }
 
-static char *narrowed_query(View *view, const char *narrowing)
+static char *narrowed_query(SourceView *view, const char *narrowing)
 {
     if (narrowing) {
         g_autofree char *sql = sql_format("SELECT * FROM (\n%s\n) AS v %s", view->sql, narrowing);
@@ -166,7 +181,7 @@ static char *narrowed_query(View *view, const char *narrowing)
     return g_strdup(view->sql);
 }
 
-bool view_read(View *view, const char *narrowing, RowSink sink, GError **error)
+bool source_view_read(SourceView *view, const char *narrowing, RowSink sink, GError **error)
 {
     /* What a loose column declares says little, so its values are taken as they are held. */
     g_autofree DbColumn *untyped = g_new0(DbColumn, view->declared.width);
@@ -196,11 +211,11 @@ static bool keep_first(void *context, const RawRow *row, GError **error)
     return row->line > first->most || rows_to_tape(first->tape, row, error);
 }
 
-Input *view_input(View *view, int64_t most, GError **error)
+Input *source_view_input(SourceView *view, int64_t most, GError **error)
 {
     g_autoptr(Tape) tape = tape_new(view->spill_folder);
     g_autofree char *limit = most == ALL_ROWS ? NULL : sql_format("LIMIT %d", most);
-    return view_read(view, limit, (RowSink){keep_first, &(FirstRows){tape, most}}, error)
+    return source_view_read(view, limit, (RowSink){keep_first, &(FirstRows){tape, most}}, error)
                ? tape_finish(g_steal_pointer(&tape), view->label, (const char *const *)view->header)
                : NULL;
 }
@@ -222,7 +237,8 @@ static char *narrow_text(const char *column, Instant from)
                       column, column, column, column, column, day);
 }
 
-char *view_narrow_to_times(const View *view, int field, Instant from, Instant to, bool is_zoned)
+char *source_view_narrow_to_times(const SourceView *view, int field, Instant from, Instant to,
+                                  bool is_zoned)
 {
     const DbColumn *column = &view->declared.columns[field];
     if (view->is_loose) {
