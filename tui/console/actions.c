@@ -32,6 +32,45 @@ static const Action actions[ACTION_COUNT] = {
     [ACTION_YES] = {"y", "yes", "Confirm", false},
     [ACTION_NO] = {"n Esc", "no", "Decline", false},
 
+    [ACTION_SORT] = {"s", "sort", "Sort by the column: up, down, not at all", false},
+    [ACTION_WHERE] = {"w", "where", "Filter with SQL", false},
+    [ACTION_ALL_VERSIONS] = {"a", "all", "Show all versions, or the current ones", false},
+    [ACTION_AS_OF] = {"t", "as of", "Show the rows as of a time", false},
+    [ACTION_COUNT_VALUES] = {"c", "counts", "Count the column's values", false},
+    [ACTION_EXPORT] = {"x", "export", "Export what is shown, as CSV or JSON", false},
+    [ACTION_DIMENSION] = {"d", "dimension", "Go to the row that a fact's key leads to", false},
+    [ACTION_FACTS] = {"f", "facts", "Go to the facts that look it up", false},
+    [ACTION_ERASE] = {"X", "erase", "Erase the member for good", WRITES},
+
+    [ACTION_COLUMNS] = {"c", "columns", "List the entity's columns", false},
+    [ACTION_RESET] = {"R", "reset", "Empty the entity", WRITES},
+    [ACTION_DROP] = {"D", "drop", "Drop what is selected", WRITES},
+    [ACTION_BACKUP] = {"B", "backup", "Back the warehouse up", false},
+    [ACTION_EXPORT_MODEL] = {"x", "export", "Write the model to a file", false},
+    [ACTION_APPLY_MODEL] = {"A", "apply", "Apply a model from a file", WRITES},
+
+    [ACTION_CANCEL_RUN] = {"c", "cancel", "Cancel the run", WRITES},
+    [ACTION_RETRY] = {"r", "retry", "Retry the run", WRITES},
+    [ACTION_UNDO] = {"u", "undo", "Undo the run", WRITES},
+    [ACTION_STAGED] = {"s", "staged", "Show the run's rows as they were read", false},
+
+    [ACTION_CORRECT] = {"e", "edit", "Correct a rejected row's field", WRITES},
+    [ACTION_RECYCLE] = {"r", "recycle", "Load the selected or marked rejects again", WRITES},
+    [ACTION_DISCARD] = {"d", "discard", "Give up the selected or marked rejects", WRITES},
+
+    [ACTION_CHECK] = {"r", "check", "Check what is loaded", false},
+    [ACTION_CHECK_SOURCE] = {"s", "compare with sources", "Check, and compare with the sources",
+                             false},
+
+    [ACTION_RUN] = {"r", "run", "Run it now", WRITES},
+    [ACTION_RUN_ALL] = {"R", NULL, "Run every enabled job", WRITES},
+    [ACTION_DRY_RUN] = {"d", "dry run", "Show what a run would do", WRITES},
+    [ACTION_FORCE] = {"F", NULL, "Run it although a guard objects", WRITES},
+    [ACTION_ENABLE] = {"t", "on/off", "Enable or disable the job", WRITES},
+    [ACTION_LOAD_AGAIN] = {"a", "again", "Load a range of slices again", WRITES},
+    [ACTION_SKIP] = {"s", "skip", "Pass over the file until it changes", WRITES},
+    [ACTION_AGENT] = {"A", "agent", "Start the agent, which keeps the schedules", WRITES},
+
     [ACTION_NEW] = {"n", "new", "Make a new one", WRITES},
     [ACTION_EDIT] = {"e", "edit", "Edit what is selected", WRITES},
 };

@@ -112,6 +112,10 @@ static void carry_out(App *app, View *view, Outcome outcome)
     if (outcome.screen && is_in_front) {
         show_screen(app, (ScreenId)(outcome.screen - 1), outcome.to_root);
     }
+    if (outcome.select && is_in_front && app_top(app)->class->select) {
+        app_top(app)->class->select(app_top(app), outcome.select);
+    }
+    g_free(outcome.select);
     if (outcome.push) {
         is_in_front ? push(app, outcome.push) : view_free(outcome.push);
     }

@@ -20,7 +20,8 @@ struct App {
     bool read_only;
     void (*lend_terminal)(bool lend);
 
-    Pulse *pulse; /* the latest; NULL until the first, and while there is no warehouse */
+    Pulse *pulse;  /* the latest; NULL until the first, and while there is no warehouse */
+    int64_t epoch; /* rises whenever the warehouse may have changed */
     int64_t open_rejects;
 
     ScreenId screen;

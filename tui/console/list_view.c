@@ -13,28 +13,14 @@ typedef struct {
     Sheet *sheet;
 } Reading;
 
-static Subject subject_copy(const Subject *subject)
-{
-    return (Subject){g_strdup(subject->entity), g_strdup(subject->name), subject->number,
-                     subject->limit};
-}
-
-static void subject_clear(Subject *subject)
-{
-    g_free((char *)subject->entity);
-    g_free((char *)subject->name);
-}
-
 static bool reading_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *data, GError **error)
 {
     Reading *reading = data;
-    bool ok = db_begin_read(warehouse->db, error) && warehouse_refresh(warehouse, error);
-    if (ok) {
-        SHEET_KEEP(reading->sheet, model_ref(warehouse->model), model_unref);
-        ok = reading->class->read(warehouse, &reading->subject, reading->sheet, error);
+    if (!task_begin_read(warehouse, error)) {
+        return false;
     }
-    db_rollback(warehouse->db);
-    return ok;
+    sheet_use_model(reading->sheet, warehouse->model);
+    return reading->class->read(warehouse, &reading->subject, reading->sheet, error);
 }
 
 static Outcome reading_done(View *view, void *data, const GError *error)
@@ -74,17 +60,25 @@ void list_reload(View *view)
     if (!list->is_stale) {
         Reading *reading = g_new(Reading, 1);
         *reading = (Reading){list->class, subject_copy(&list->subject), sheet_new()};
+        reading->subject.live = view->app->pulse ? g_array_ref(view->app->pulse->live) : NULL;
         task_start(view, task, reading);
     }
 }
 
-static void refresh(View *view)
+bool list_is_behind(View *view)
 {
     ListView *list = (ListView *)view;
-    if (list->class->refresh) {
-        list->class->refresh(view);
-    } else if (list->class->read && (!list->class->is_slow ||
-                                     !(list->has_sheet || task_is_pending(view, &slow_reading)))) {
+    bool is_behind = list->epoch != view->app->epoch;
+    list->epoch = view->app->epoch;
+    return is_behind;
+}
+
+static void refresh(View *view)
+{
+    const ListClass *class = ((ListView *)view)->class;
+    if (class->refresh) {
+        class->refresh(view);
+    } else if (class->read && (list_is_behind(view) || class->follows_live)) {
         list_reload(view);
     }
 }
@@ -216,6 +210,15 @@ Outcome list_back(View *view)
     return OUTCOME_NONE;
 }
 
+static void list_select(View *view, const char *id)
+{
+    ListView *list = (ListView *)view;
+    g_free(list->wanted_id);
+    list->wanted_id = g_strdup(id);
+    filter_changed(view, NULL);
+    list_reload(view);
+}
+
 Outcome list_mark(View *view)
 {
     table_toggle_mark(list_table(view));
@@ -279,7 +282,7 @@ static void draw_panel(ListView *list, Canvas *canvas, Rect *area)
     }
     g_autoptr(Prose) prose = prose_new();
     int width = area->width - 4;
-    const char *title = list->class->describe(list->table->sheet, row, prose, width);
+    const char *title = list->class->describe(list->table->sheet, row, prose);
     int most = MAX(area->height * 2 / 5, area->height - table_count(list->table) - 2);
     int wanted = prose_height(prose, width) + 1;
     if (wanted > 1) {
@@ -337,13 +340,18 @@ static const Binding bindings[] = {
 
 void *list_new_sized(const ListClass *class, size_t size, const char *title, const Subject *subject)
 {
-    static const ViewClass view_class = {
-        .bindings = bindings, .draw = draw, .press = press, .refresh = refresh, .clear = clear};
+    static const ViewClass view_class = {.bindings = bindings,
+                                         .draw = draw,
+                                         .press = press,
+                                         .refresh = refresh,
+                                         .select = list_select,
+                                         .clear = clear};
     ListView *list = view_new(&view_class, size, title);
     list->view.bindings = class->bindings;
     list->class = class;
     list->subject = subject ? subject_copy(subject) : (Subject){0};
     list->subject.limit = FIRST_LIMIT;
+    list->epoch = -1;
     list->table = table_new();
     return list;
 }

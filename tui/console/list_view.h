@@ -2,28 +2,20 @@
  * selected row. Such a screen is a ListClass. */
 #pragma once
 
+#include "tui/console/subject.h"
 #include "tui/console/tasks.h"
 #include "tui/widgets/table.h"
-
-/* What a list is about. Each list uses the members that it needs. */
-typedef struct {
-    const char *entity;
-    const char *name;
-    int64_t number;
-    /* Set by the list: how many rows to read. It rises while the sheet `has_more` and the operator
-     * nears the end or filters. */
-    size_t limit;
-} Subject;
 
 typedef struct {
     /* On a task's thread, inside a read transaction. NULL: the view calls list_show itself. */
     bool (*read)(Warehouse *warehouse, const Subject *subject, Sheet *sheet, GError **error);
-    bool is_slow;            /* it is read on TASK_LONG, and again only after list_reload */
+    bool is_slow;            /* it is read on TASK_LONG */
+    bool follows_live;       /* it is read again as runs move on, and not only after a change */
     const Binding *bindings; /* may be NULL */
 
     /* These may be NULL. */
     /* Fills the panel under the table, and returns its title. */
-    const char *(*describe)(const Sheet *sheet, const SheetRow *row, Prose *panel, int width);
+    const char *(*describe)(const Sheet *sheet, const SheetRow *row, Prose *panel);
     /* Draws a picture above the table, and takes its room off `area`. */
     void (*illustrate)(View *view, Canvas *canvas, Rect *area);
     void (*moved)(View *view);   /* the selection has */
@@ -38,6 +30,7 @@ typedef struct {
     Table *table;
     char *wanted_id; /* the row to select when the first sheet comes; may be set after list_new */
     bool has_sheet, is_stale;
+    int64_t epoch; /* the App's, when it was last read */
 } ListView;
 
 /* Copies `subject`, which may be NULL. */
@@ -68,3 +61,5 @@ Outcome list_mark(View *view);
 Outcome list_mark_all(View *view);
 Outcome list_view_row(View *view);
 Outcome list_back(View *view);
+/* Whether the warehouse may have changed since this was last asked. */
+bool list_is_behind(View *view);

@@ -6,12 +6,14 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+enum { WORKER_COUNT = TASK_QUEUE_COUNT + 2 }; /* the spare ones serve TASK_LONG */
 enum { NOTICED_AFTER = 150 * G_TIME_SPAN_MILLISECOND };
 
 struct Task {
     const TaskClass *class;
     void *data;
     View *view; /* NULL once it has closed, or dropped the task */
+    size_t worker;
     gint64 started;
     atomic_bool cancelled, waits_for_lock;
     _Atomic double fraction;
@@ -30,7 +32,7 @@ typedef struct {
 struct Tasks {
     char *target;
     int wake_fd;
-    Worker workers[TASK_QUEUE_COUNT];
+    Worker workers[WORKER_COUNT];
     GPtrArray *pending; /* only the screen's thread touches this */
     GAsyncQueue *ended;
 };
@@ -79,6 +81,9 @@ static void work_on(void *pushed, void *context)
     g_mutex_unlock(&worker->mutex);
 
     bool ok = perform(worker, task);
+    if (worker->warehouse) {
+        db_rollback(worker->warehouse->db);
+    }
 
     g_mutex_lock(&worker->mutex);
     worker->running = NULL;
@@ -97,7 +102,7 @@ Tasks *tasks_new(const char *target, int wake_fd)
     tasks->wake_fd = wake_fd;
     tasks->pending = g_ptr_array_new();
     tasks->ended = g_async_queue_new();
-    for (size_t i = 0; i < TASK_QUEUE_COUNT; i++) {
+    for (size_t i = 0; i < WORKER_COUNT; i++) {
         Worker *worker = &tasks->workers[i];
         worker->tasks = tasks;
         g_mutex_init(&worker->mutex);
@@ -114,7 +119,7 @@ static Task *pending_task(const Tasks *tasks, guint index)
 /* An interrupt between two statements is lost, so this is repeated until the task ends. */
 static void interrupt_cancelled(Tasks *tasks)
 {
-    for (size_t i = 0; i < TASK_QUEUE_COUNT; i++) {
+    for (size_t i = 0; i < WORKER_COUNT; i++) {
         Worker *worker = &tasks->workers[i];
         g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->mutex);
         if (worker->running && worker->running->cancelled && worker->warehouse) {
@@ -148,7 +153,7 @@ void tasks_free(Tasks *tasks)
         }
     }
     cancel_reset();
-    for (size_t i = 0; i < TASK_QUEUE_COUNT; i++) {
+    for (size_t i = 0; i < WORKER_COUNT; i++) {
         Worker *worker = &tasks->workers[i];
         g_thread_pool_free(worker->thread, false, true);
         g_clear_pointer(&worker->warehouse, warehouse_close);
@@ -160,6 +165,19 @@ void tasks_free(Tasks *tasks)
     g_free(tasks);
 }
 
+static size_t choose_worker(const Tasks *tasks, TaskQueue queue)
+{
+    size_t loads[WORKER_COUNT] = {0};
+    for (guint i = 0; i < tasks->pending->len; i++) {
+        loads[pending_task(tasks, i)->worker]++;
+    }
+    size_t chosen = queue;
+    for (size_t i = TASK_QUEUE_COUNT; queue == TASK_LONG && i < WORKER_COUNT; i++) {
+        chosen = loads[i] < loads[chosen] ? i : chosen;
+    }
+    return chosen;
+}
+
 void task_start(View *view, const TaskClass *class, void *data)
 {
     Tasks *tasks = view->app->tasks;
@@ -169,8 +187,9 @@ void task_start(View *view, const TaskClass *class, void *data)
     task->view = view;
     task->started = g_get_monotonic_time();
     task->fraction = -1;
+    task->worker = choose_worker(tasks, class->queue);
     g_ptr_array_add(tasks->pending, task);
-    g_thread_pool_push(tasks->workers[class->queue].thread, task, NULL);
+    g_thread_pool_push(tasks->workers[task->worker].thread, task, NULL);
 }
 
 static void drop(Tasks *tasks, const View *view, const TaskClass *class)
@@ -210,6 +229,11 @@ bool task_progress(Task *task, double fraction, GError **error)
 {
     task->fraction = fraction;
     return !task->cancelled || FAIL_AS(error, ERROR_CANCELLED, "cancelled");
+}
+
+bool task_begin_read(Warehouse *warehouse, GError **error)
+{
+    return db_begin_read(warehouse->db, error) && warehouse_refresh(warehouse, error);
 }
 
 void task_report(Task *task, const char *format, ...)

@@ -1,6 +1,7 @@
 /* Work on the warehouse, done off the screen's thread so that keys always answer.
  *
- * Each queue has a thread and a connection of its own, and does its tasks in order. */
+ * Each queue has a thread and a connection of its own, and does its tasks in order. Only TASK_LONG
+ * has several, so that one scan doesn't hold up the next. */
 #pragma once
 
 #include "core/warehouse.h"
@@ -40,6 +41,8 @@ bool task_is_pending(const View *view, const TaskClass *class);
 
 /* For `work`. False, with ERROR_CANCELLED, once the task should stop. */
 bool task_progress(Task *task, double fraction, GError **error);
+/* Makes the rest of a read see one state of the warehouse. It ends with the task. */
+bool task_begin_read(Warehouse *warehouse, GError **error);
 /* What to tell the operator when it has gone well. */
 void task_report(Task *task, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -17,6 +17,7 @@ typedef struct Outcome {
     bool close_below; /* with `close`: the view under it too */
     int screen;       /* switch to the screen with this number */
     bool to_root;     /* and close all that was opened from it */
+    char *select;     /* owned; and select the row there that has this id */
     View *push;       /* dropped if the operator has meanwhile gone elsewhere */
     char *message;    /* owned; shown until the next key */
     Role role;        /* the message's */
@@ -66,6 +67,8 @@ typedef struct {
     Outcome (*press)(View *view, const Press *press);
     /* Called when it comes into sight, and while there, when the warehouse has changed. */
     void (*refresh)(View *view);
+    /* A screen's answer to an Outcome's `select`. */
+    void (*select)(View *view, const char *id);
     /* Frees what the view holds, but not the view. */
     void (*clear)(View *view);
 } ViewClass;

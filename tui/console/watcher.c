@@ -56,9 +56,11 @@ static Outcome look_done(View *view, void *data, const GError *error)
         return had_failed || is_first_run ? OUTCOME_NONE : outcome_error(error);
     }
     bool was_live = app->pulse && app->pulse->live->len;
+    pulse_follow(look->pulse, app->pulse);
     pulse_free(app->pulse);
     app->pulse = g_steal_pointer(&look->pulse);
     if (look->changed) {
+        app->epoch++;
         app->open_rejects = look->open_rejects;
     }
     if (app->pulse->abandoned && !watcher->was_abandoned && !app->read_only) {

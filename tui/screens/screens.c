@@ -9,9 +9,12 @@ static View *empty_list(void)
 }
 
 const Screen screens[SCREEN_COUNT] = {
-    [SCREEN_OVERVIEW] = {"Overview", empty_list}, [SCREEN_ENTITIES] = {"Entities", empty_list},
-    [SCREEN_JOBS] = {"Jobs", empty_list},         [SCREEN_RUNS] = {"Runs", empty_list},
-    [SCREEN_REJECTS] = {"Rejects", empty_list},   [SCREEN_CHECKS] = {"Checks", empty_list},
+    [SCREEN_OVERVIEW] = {"Overview", screen_overview},
+    [SCREEN_ENTITIES] = {"Entities", screen_entities},
+    [SCREEN_JOBS] = {"Jobs", screen_jobs},
+    [SCREEN_RUNS] = {"Runs", screen_runs},
+    [SCREEN_REJECTS] = {"Rejects", screen_rejects},
+    [SCREEN_CHECKS] = {"Checks", screen_checks},
     [SCREEN_SOURCES] = {"Sources", empty_list},
 };
 

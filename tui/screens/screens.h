@@ -1,4 +1,4 @@
-/* The seven screens, and the views that open from more than one place. */
+/* The seven screens. */
 #pragma once
 
 #include "tui/console/view.h"
@@ -20,6 +20,13 @@ typedef struct {
 } Screen;
 
 extern const Screen screens[SCREEN_COUNT];
+
+View *screen_overview(void);
+View *screen_entities(void);
+View *screen_jobs(void);
+View *screen_runs(void);
+View *screen_rejects(void);
+View *screen_checks(void);
 
 /* Shown in place of the screens where there is no warehouse yet. It ends with app_open. */
 View *screen_first_run(void);

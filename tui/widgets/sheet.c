@@ -64,6 +64,11 @@ void *sheet_keep(Sheet *sheet, void *owned, GDestroyNotify free_owned)
     return owned;
 }
 
+void sheet_use_model(Sheet *sheet, Model *model)
+{
+    sheet->model = SHEET_KEEP(sheet, model_ref(model), model_unref);
+}
+
 void sheet_add_column(Sheet *sheet, SheetColumn column)
 {
     column.title = copy(sheet, column.title);

@@ -1,6 +1,7 @@
 /* What a table shows: columns, and rows of text. Any thread may build one. */
 #pragma once
 
+#include "core/model/model.h"
 #include "db/arena.h"
 #include "tui/widgets/prose.h"
 
@@ -32,6 +33,7 @@ typedef struct {
     const char *empty;   /* said where there are no rows; may be NULL */
     Prose *lead;         /* above the rows */
     const void *data;    /* whatever the screen wants to know of the whole */
+    Model *model;        /* that its items point into; may be NULL */
     bool has_more;       /* rows after these were left out */
 
     Arena arena;
@@ -48,6 +50,8 @@ const char *sheet_format(Sheet *sheet, const char *format, ...) G_GNUC_PRINTF(2,
 /* Makes `owned` (or NULL) live as long as the sheet, and returns it. */
 void *sheet_keep(Sheet *sheet, void *owned, GDestroyNotify free_owned);
 #define SHEET_KEEP(sheet, owned, free_owned) sheet_keep(sheet, owned, (GDestroyNotify)(free_owned))
+
+void sheet_use_model(Sheet *sheet, Model *model);
 
 /* All columns come before the first row. Titles are copied. */
 void sheet_add_column(Sheet *sheet, SheetColumn column);

@@ -47,7 +47,8 @@ const SheetRow *table_row(const Table *table)
 bool table_select(Table *table, const char *id)
 {
     for (int i = 0; i < table_count(table); i++) {
-        if (strcmp(shown_row(table, i)->id, id) == 0) {
+        const char *own = shown_row(table, i)->id;
+        if (g_str_has_suffix(id, "\n") ? g_str_has_prefix(own, id) : strcmp(own, id) == 0) {
             table->selected = i;
             return true;
         }

@@ -33,6 +33,7 @@ void table_set_filter(Table *table, const char *filter);
 int table_count(const Table *table);
 /* The selected row; NULL if there are none. */
 const SheetRow *table_row(const Table *table);
+/* An id that ends in a line break picks the first row whose id starts with it. */
 bool table_select(Table *table, const char *id);
 /* These stop at the ends. */
 void table_move(Table *table, int rows);

@@ -1,0 +1,27 @@
+/* What a list or a change is about, in a form that a task can take with it. Each use sets the
+ * members that it needs. */
+#pragma once
+
+#include "core/model/doc.h"
+#include "db/batch.h"
+
+typedef struct {
+    const char *entity;
+    const char *name, *file;
+    int64_t number;
+    Batch *key;  /* one row: a member's natural key */
+    GArray *ids; /* of int64_t; shared, and so never changed */
+    Doc *edits;
+
+    /* A list sets these. The limit is how many rows to read; it rises while the sheet `has_more`
+     * and the operator nears the end or filters. */
+    size_t limit;
+    GArray *live; /* the Pulse's; shared */
+} Subject;
+
+Subject subject_copy(const Subject *subject);
+void subject_clear(Subject *subject);
+
+/* A copy on the heap, as the data of a task or a dialog. */
+Subject *subject_new(const Subject *subject);
+void subject_free(void *subject);

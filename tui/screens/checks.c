@@ -1,0 +1,181 @@
+/* Screen 6: the findings of the last check that was run here. */
+#include "tui/screens/screens.h"
+
+#include "core/jobs/compare.h"
+#include "tui/console/list_view.h"
+#include "tui/screens/cells.h"
+#include "tui/screens/rows.h"
+#include "tui/widgets/figures.h"
+
+enum { MOST_FINDINGS = 10000, LABEL_WIDTH = 18 };
+
+/* A row's item. */
+typedef struct {
+    const Entity *entity;
+    Batch *key; /* or NULL */
+    int64_t surrogate;
+    const char *fault;
+} Found;
+
+typedef struct {
+    bool with_sources;
+    Sheet *sheet;
+    Task *task;
+    double start, share; /* of the part that is under way, in the whole */
+    int64_t faults;
+} Checking;
+
+static void found(void *context, const Finding *finding)
+{
+    Checking *checking = context;
+    Sheet *sheet = checking->sheet;
+    if (checking->faults++ >= MOST_FINDINGS) {
+        return;
+    }
+    Found *item = ARENA_NEW(&sheet->arena, Found, 1);
+    *item = (Found){model_entity(sheet->model, finding->entity->name, NULL), NULL,
+                    finding->surrogate, sheet_format(sheet, "%s", finding->fault)};
+    if (finding->key && item->entity) {
+        item->key = SHEET_KEEP(sheet, batch_new(finding->entity->key_count), batch_free);
+        batch_add(item->key, finding->key);
+    }
+    sheet_add_row(sheet, item, "%u", sheet->rows->len);
+    sheet_addf(sheet, ROLE_BAD, "✗ %s", finding->entity->name);
+    sheet_add(sheet, ROLE_STRONG, finding->key_text ? finding->key_text : "");
+    sheet_add(sheet, ROLE_PLAIN, finding->fault);
+}
+
+static void checked(void *context, const CheckSummary *summary)
+{
+    Prose *lead = ((Checking *)context)->sheet->lead;
+    Role role = summary->faults ? ROLE_BAD : ROLE_GOOD;
+    g_autofree char *label = g_strconcat(figure_glyph(role), " ", summary->entity->name, NULL);
+    prose_label(lead, role, LABEL_WIDTH, label);
+    prose_add(lead, ROLE_PLAIN, "%s", figure_counted(summary->rows, "row").text);
+    if (summary->faults) {
+        prose_add(lead, ROLE_BAD, ", %s", figure_counted(summary->faults, "fault").text);
+    }
+    if (summary->not_arrived) {
+        prose_add(lead, ROLE_MUTED, ", %s at -99", figure_count(summary->not_arrived).text);
+    }
+    if (summary->open_rejects) {
+        prose_add(lead, ROLE_MUTED, ", %s",
+                  figure_counted(summary->open_rejects, "open reject").text);
+    }
+}
+
+static bool progress(void *context, G_GNUC_UNUSED const Entity *entity, double fraction)
+{
+    const Checking *checking = context;
+    return task_progress(checking->task, checking->start + checking->share * fraction, NULL);
+}
+
+static bool check(Task *task, Warehouse *warehouse, void *data, GError **error)
+{
+    static const SheetColumn columns[] = {
+        {.title = "ENTITY"}, {.title = "MEMBER"}, {.title = "FINDING"}};
+    Checking *checking = data;
+    Sheet *sheet = checking->sheet;
+    sheet_use_model(sheet, warehouse->model);
+    sheet_add_columns(sheet, columns, G_N_ELEMENTS(columns));
+    checking->task = task;
+    checking->share = checking->with_sources ? 0.5 : 1;
+    CheckRequest request = {NULL, found, checked, progress, checking};
+    if (!check_warehouse(warehouse, &request, error) ||
+        !jobs_check_overdue(warehouse, &request, error)) {
+        return false;
+    }
+    checking->start = checking->share;
+    if (checking->with_sources && !jobs_check_sources(warehouse, &request, error)) {
+        return false;
+    }
+    sheet->summary =
+        sheet_format(sheet, "%s%s · checked %s%s", figure_counted(checking->faults, "finding").text,
+                     checking->faults > MOST_FINDINGS ? ", the first are shown" : "",
+                     checking->with_sources ? "with the sources " : "",
+                     figure_recent(instant_now(), sheet->model).text);
+    sheet->empty = checking->with_sources ? "✓ No fault, and no difference from the sources."
+                                          : "✓ No fault. s also compares with the sources.";
+    return true;
+}
+
+static Outcome check_done(View *view, void *data, const GError *error)
+{
+    if (error) {
+        return outcome_error(error);
+    }
+    list_show(view, g_steal_pointer(&((Checking *)data)->sheet));
+    return OUTCOME_NONE;
+}
+
+static void checking_free(void *data)
+{
+    sheet_free(((Checking *)data)->sheet);
+    g_free(data);
+}
+
+static const TaskClass checking_task = {TASK_LONG, "Checking", false,
+                                        check,     check_done, checking_free};
+
+static Outcome start(View *view, bool with_sources)
+{
+    Checking *checking = g_new(Checking, 1);
+    *checking = (Checking){.with_sources = with_sources, .sheet = sheet_new()};
+    task_start(view, &checking_task, checking);
+    return OUTCOME_NONE;
+}
+
+static Outcome check_loaded(View *view)
+{
+    return start(view, false);
+}
+
+static Outcome check_with_sources(View *view)
+{
+    return start(view, true);
+}
+
+static const char *needs_rest(View *view)
+{
+    return task_is_pending(view, &checking_task) ? "a check is under way" : NULL;
+}
+
+static const char *needs_entity(View *view)
+{
+    const Found *item = list_item(view);
+    return item && item->entity ? NULL : "no finding is selected";
+}
+
+static Outcome open_finding(View *view)
+{
+    const Found *item = list_item(view);
+    if (item->key && item->entity->kind != ENTITY_CALENDAR) {
+        return OUTCOME_PUSH(history_new(item->entity, item->key->values, item->surrogate));
+    }
+    BrowseQuery query = {.entity = item->entity->name, .scope = ROWS_ALL};
+    return OUTCOME_PUSH(rows_new(query.entity, &query, item->surrogate));
+}
+
+static const char *describe(G_GNUC_UNUSED const Sheet *sheet, const SheetRow *row, Prose *panel)
+{
+    prose_add(panel, ROLE_PLAIN, "%s", ((const Found *)row->item)->fault);
+    return "Finding";
+}
+
+View *screen_checks(void)
+{
+    static const Binding bindings[] = {
+        {ACTION_CHECK, check_loaded, NULL, needs_rest},
+        {ACTION_CHECK_SOURCE, check_with_sources, NULL, needs_rest},
+        {ACTION_OPEN, open_finding, "member", needs_entity},
+        {0},
+    };
+    static const ListClass class = {.bindings = bindings, .describe = describe};
+    View *view = list_new(&class, "Checks", NULL);
+    Sheet *sheet = sheet_new();
+    sheet->empty = "r checks what is loaded: periods, keys, look-ups and rules.\n"
+                   "s also reads each job's source again, and lists what differs.\n\n"
+                   "Neither changes anything.";
+    list_show(view, sheet);
+    return view;
+}

@@ -1,0 +1,299 @@
+/* Screen 3: jobs and flows, how far they are, and the agent that keeps their schedules. */
+#include "tui/screens/screens.h"
+
+#include "core/jobs/runner.h"
+#include "tui/console/change.h"
+#include "tui/console/dialogs.h"
+#include "tui/console/launch.h"
+#include "tui/console/list_view.h"
+#include "tui/screens/cells.h"
+#include "tui/screens/slices.h"
+#include "tui/screens/upkeep.h"
+#include "tui/widgets/figures.h"
+
+enum { MOST_SLICES_IN_BAR = 400, LABEL_WIDTH = 10 };
+
+/* A row's item. */
+typedef struct {
+    JobStatus status;     /* first, so that the item is a JobStatus too */
+    const GArray *slices; /* NULL for a flow */
+    const LiveRun *live;
+} JobRow;
+
+static void paint_slices(Canvas *canvas, Rect area, const void *item)
+{
+    const JobRow *row = item;
+    if (row->slices) {
+        slices_paint_bar(canvas, area, row->slices);
+    }
+}
+
+static Role role_of(const JobStatus *status)
+{
+    switch (status->state) {
+    case JOB_RUNNING:
+        return ROLE_ACCENT;
+    case JOB_FAILED:
+        return ROLE_BAD;
+    case JOB_RETRYING:
+        return ROLE_WARNING;
+    case JOB_DISABLED:
+        return ROLE_MUTED;
+    default:
+        return status->overdue ? ROLE_BAD : ROLE_PLAIN;
+    }
+}
+
+static void add_state(Sheet *sheet, const JobRow *row)
+{
+    const JobStatus *status = &row->status;
+    Role role = role_of(status);
+    if (row->live) {
+        sheet_addf(sheet, role, "▶ running %.0f%%", 100 * row->live->progress.fraction);
+    } else {
+        sheet_addf(sheet, role, "%s %s", status->state == JOB_DISABLED ? "○" : figure_glyph(role),
+                   cells_first_line(sheet, status->why));
+    }
+}
+
+static bool add_row(Warehouse *warehouse, const Subject *subject, Sheet *sheet,
+                    const JobStatus *status, GError **error)
+{
+    JobRow *row = ARENA_NEW(&sheet->arena, JobRow, 1);
+    *row = (JobRow){*status, NULL, pulse_find_run(subject->live, status->live.run_no)};
+    if (status->job) {
+        GArray *slices =
+            job_slices(warehouse, status->job, LOOK_FOLDERS, MOST_SLICES_IN_BAR, error);
+        if (!(row->slices = SHEET_KEEP(sheet, slices, g_array_unref))) {
+            return false;
+        }
+    }
+    sheet_add_row(sheet, row, "%s", status->name);
+    sheet_add(sheet, status->state == JOB_DISABLED ? ROLE_MUTED : ROLE_STRONG, status->name);
+    sheet_add(sheet, status->job ? ROLE_PLAIN : ROLE_MUTED,
+              status->job ? status->job->entity->name : "flow");
+    sheet_add(sheet, ROLE_PLAIN, "");
+    add_state(sheet, row);
+    sheet_add(sheet, ROLE_PLAIN, status->schedule ? status->schedule : "");
+    sheet_add(sheet, ROLE_PLAIN,
+              status->job ? figure_time(status->loaded_to, sheet->model).text : "");
+    return true;
+}
+
+static bool read_jobs(Warehouse *warehouse, const Subject *subject, Sheet *sheet, GError **error)
+{
+    static const SheetColumn columns[] = {
+        {.title = "JOB"},
+        {.title = "ENTITY"},
+        {.title = "SLICES", .paint = paint_slices, .least = 18, .most = 60},
+        {.title = "STATE"},
+        {.title = "SCHEDULE"},
+        {.title = "LOADED TO"},
+    };
+    JobsStatus *status =
+        SHEET_KEEP(sheet, jobs_status(warehouse, LOOK_FOLDERS, error), jobs_status_free);
+    if (!status) {
+        return false;
+    }
+    sheet_add_columns(sheet, columns, G_N_ELEMENTS(columns));
+    const GArray *lists[] = {status->jobs, status->flows};
+    for (size_t list = 0; list < G_N_ELEMENTS(lists); list++) {
+        for (guint i = 0; i < lists[list]->len; i++) {
+            if (!add_row(warehouse, subject, sheet, &g_array_index(lists[list], JobStatus, i),
+                         error)) {
+                return false;
+            }
+        }
+    }
+    sheet->data = status;
+    sheet->frozen = 1;
+    sheet->summary = status->agents
+                         ? sheet_format(sheet, "● agent running since %s",
+                                        figure_recent(status->agent_since, sheet->model).text)
+                         : "○ no agent is running";
+    sheet->empty = "There is no job yet. A job loads an entity from a source, by hand or on a "
+                   "schedule; n makes one.";
+    return true;
+}
+
+static void write_input(Prose *panel, const Job *job)
+{
+    static const char *const units[] = {"minute", "hour", "day", "week", "month", "year"};
+    prose_label(panel, ROLE_MUTED, LABEL_WIDTH, "Loads");
+    if (job->source) {
+        prose_add(panel, ROLE_PLAIN, "%s → ", job->source->name);
+    }
+    prose_add(panel, ROLE_PLAIN, "%s", job->entity->name);
+    if (job->files || job->table) {
+        prose_add(panel, ROLE_MUTED, "   %s %s", job->files ? "files" : "table",
+                  job->files ? job->files : job->table);
+    }
+    if (job->slice.column) {
+        prose_add(panel, ROLE_MUTED, "   slices of %s on %s",
+                  figure_counted(job->slice.every.count, units[job->slice.every.unit]).text,
+                  job->slice.column);
+    }
+}
+
+static void write_progress(Prose *panel, const JobStatus *status, const Model *model)
+{
+    prose_label(panel, ROLE_MUTED, LABEL_WIDTH, "Progress");
+    if (status->loaded_to == INSTANT_NONE) {
+        prose_add(panel, ROLE_PLAIN, status->done_at == INSTANT_NONE ? "nothing loaded" : "loaded");
+    } else {
+        prose_add(panel, ROLE_PLAIN, "loaded to %s", figure_time(status->loaded_to, model).text);
+    }
+    if (status->pending) {
+        prose_add(panel, ROLE_PLAIN, ", %s pending", figure_count(status->pending).text);
+    }
+    if (status->done_at != INSTANT_NONE) {
+        prose_add(panel, ROLE_MUTED, "   last done %s", figure_recent(status->done_at, model).text);
+    }
+}
+
+static const char *describe(const Sheet *sheet, const SheetRow *selected, Prose *panel)
+{
+    const JobRow *row = selected->item;
+    const JobStatus *status = &row->status;
+    if (row->live) {
+        cells_write_live_run(panel, row->live);
+    }
+    if (status->job) {
+        write_input(panel, status->job);
+        write_progress(panel, status, sheet->model);
+    } else {
+        g_autofree char *jobs = g_strjoinv(" → ", status->flow->jobs);
+        prose_label(panel, ROLE_MUTED, LABEL_WIDTH, "Runs");
+        prose_add(panel, ROLE_PLAIN, "%s", jobs);
+    }
+    prose_label(panel, ROLE_MUTED, LABEL_WIDTH, "Schedule");
+    prose_add(panel, ROLE_PLAIN, "%s", status->schedule ? status->schedule : "none");
+    prose_add(panel, ROLE_MUTED, "   %s", status->why);
+    if (status->failure) {
+        prose_label(panel, ROLE_MUTED, LABEL_WIDTH, "Failure");
+        prose_add(panel, ROLE_BAD, "%s", status->failure);
+    }
+    if (status->job) {
+        prose_label(panel, ROLE_MUTED, LABEL_WIDTH, "Slices");
+        slices_write_legend(panel);
+    }
+    return status->name;
+}
+
+static const JobStatus *selected(View *view)
+{
+    return list_item(view);
+}
+
+static const char *needs_job(View *view)
+{
+    return selected(view) && selected(view)->job ? NULL : "no job is selected";
+}
+
+static const char *needs_enabled(View *view)
+{
+    if (!selected(view)) {
+        return list_needs_row(view);
+    }
+    return selected(view)->state == JOB_DISABLED ? "it is disabled; t enables it" : NULL;
+}
+
+static Outcome open_slices(View *view)
+{
+    return OUTCOME_PUSH(slices_new(selected(view)->name));
+}
+
+static Outcome run(View *view)
+{
+    return slices_run(view, selected(view)->name, NULL);
+}
+
+static Outcome dry_run(View *view)
+{
+    return slices_run(view, selected(view)->name, "--dry-run");
+}
+
+static Outcome force_confirmed(View *view, void *name)
+{
+    return slices_run(view, name, "--force");
+}
+
+static Outcome force(View *view)
+{
+    const char *name = selected(view)->name;
+    return OUTCOME_PUSH(dialog_confirm(
+        &(Confirm){"Force", "run", force_confirmed, g_strdup(name), g_free},
+        "Run %s without its guards?\n\nIt then loads even an input that closes most members, or "
+        "that is mostly rejected.",
+        name));
+}
+
+static Outcome run_all(View *view)
+{
+    return launch_start(view->app,
+                        &(Launch){"Run of every job", (const char *[]){"run", NULL}, false});
+}
+
+static char *perform_switch(Warehouse *warehouse, const Subject *subject, GError **error)
+{
+    bool ok = job_set_enabled(warehouse, subject->name, subject->number, error);
+    return ok ? g_strconcat(subject->name, subject->number ? " is enabled" : " is disabled", NULL)
+              : NULL;
+}
+
+static Outcome switch_job(View *view)
+{
+    static const Change change = {.perform = perform_switch};
+    const Job *job = selected(view)->job;
+    return change_propose(view, &change, &(Subject){.name = job->name, .number = !job->enabled});
+}
+
+static Outcome load_again(View *view)
+{
+    return slices_load_again(view, selected(view)->name, INSTANT_NONE, INSTANT_NONE);
+}
+
+static Outcome drop(View *view)
+{
+    return upkeep_drop(view, selected(view)->job ? DROP_JOB : DROP_FLOW, selected(view)->name);
+}
+
+static const char *needs_no_agent(View *view)
+{
+    const JobsStatus *status = list_table(view)->sheet->data;
+    return status && status->agents ? "one is running" : NULL;
+}
+
+static Outcome agent_confirmed(View *view, G_GNUC_UNUSED void *data)
+{
+    return launch_start(view->app, &(Launch){"The agent", (const char *[]){"agent", NULL}, false});
+}
+
+static Outcome start_agent(G_GNUC_UNUSED View *view)
+{
+    return OUTCOME_PUSH(dialog_confirm(
+        &(Confirm){.title = "Agent", .verb = "start", .yes = agent_confirmed},
+        "Start an agent?\n\nIt runs jobs on their schedules, also after the console has closed, "
+        "until its process is stopped."));
+}
+
+/* The selected row's item is its JobStatus. */
+static const Binding bindings[] = {
+    {ACTION_RUN, run, NULL, needs_enabled},
+    {ACTION_OPEN, open_slices, "slices", needs_job},
+    {ACTION_DRY_RUN, dry_run, NULL, needs_enabled},
+    {ACTION_ENABLE, switch_job, NULL, needs_job},
+    {ACTION_LOAD_AGAIN, load_again, NULL, needs_job},
+    {ACTION_FORCE, force, NULL, needs_enabled},
+    {ACTION_RUN_ALL, run_all, NULL, list_needs_row},
+    {ACTION_AGENT, start_agent, NULL, needs_no_agent},
+    {ACTION_DROP, drop, NULL, list_needs_row},
+    {0},
+};
+
+View *screen_jobs(void)
+{
+    static const ListClass class = {
+        .read = read_jobs, .follows_live = true, .bindings = bindings, .describe = describe};
+    return list_new(&class, "Jobs", NULL);
+}

@@ -1,0 +1,386 @@
+/* Screen 5: open rejects by entity and reason, then a group's rows, then one row's fields. */
+#include "tui/screens/screens.h"
+
+#include "core/browse/reject_groups.h"
+#include "core/load/recycle.h"
+#include "core/report/rejects.h"
+#include "tui/console/change.h"
+#include "tui/console/dialogs.h"
+#include "tui/console/launch.h"
+#include "tui/console/list_view.h"
+#include "tui/screens/cells.h"
+#include "tui/widgets/figures.h"
+
+#include <inttypes.h>
+
+enum { WIDEST_LABEL = 24 };
+
+/* The item of a row that stands for rejects. */
+typedef struct {
+    const char *entity;
+    const int64_t *ids;
+    size_t count;
+    int64_t entity_total; /* where it is a group */
+    const char *kind;
+    Reject reject; /* where it is one */
+} Rejected;
+
+static Rejected *rejected_new(Sheet *sheet, Rejected rejected)
+{
+    Rejected *item = ARENA_NEW(&sheet->arena, Rejected, 1);
+    *item = rejected;
+    return item;
+}
+
+static Rejected *decode(Sheet *sheet, Rejects *rejects, const char *entity, const Value *row)
+{
+    Reject reject = rejects_decode(rejects, row);
+    const char **names = ARENA_NEW(&sheet->arena, const char *, reject.count);
+    Field *fields = ARENA_NEW(&sheet->arena, Field, reject.count);
+    for (size_t i = 0; i < reject.count; i++) {
+        names[i] = sheet_format(sheet, "%s", reject.names[i]);
+        fields[i] = reject.fields[i];
+        fields[i].text = arena_copy(&sheet->arena, fields[i].text, fields[i].length);
+    }
+    reject.names = names;
+    reject.fields = fields;
+    reject.reason.text = arena_copy(&sheet->arena, reject.reason.text, reject.reason.length);
+    reject.field = reject.field < (int)reject.count ? reject.field : -1;
+    Rejected *item = rejected_new(
+        sheet, (Rejected){sheet_format(sheet, "%s", entity), .count = 1, .reject = reject});
+    item->ids = &item->reject.id;
+    return item;
+}
+
+/* The rejects that an action is for: the sheet's own, or the marked rows', or the selected row's.
+ * The subject's number is how many the entity has in all, where that is known. */
+static Subject chosen_rejects(View *view)
+{
+    const Rejected *own = list_table(view)->sheet->data;
+    g_autoptr(GPtrArray) rows = table_chosen(list_table(view));
+    const Rejected *first = own ? own : ((SheetRow *)g_ptr_array_index(rows, 0))->item;
+    Subject subject = {.entity = g_strdup(first->entity),
+                       .number = first->entity_total,
+                       .ids = g_array_new(false, false, sizeof(int64_t))};
+    for (guint i = 0; i < (own ? 1 : rows->len); i++) {
+        const Rejected *each = own ? own : ((SheetRow *)g_ptr_array_index(rows, i))->item;
+        g_array_append_vals(subject.ids, each->ids, (guint)each->count);
+    }
+    return subject;
+}
+
+static const char *needs_rejects(View *view)
+{
+    if (!table_row(list_table(view))) {
+        return "nothing is selected";
+    }
+    g_autoptr(GPtrArray) rows = table_chosen(list_table(view));
+    for (guint i = 1; !list_table(view)->sheet->data && i < rows->len; i++) {
+        const Rejected *first = ((SheetRow *)g_ptr_array_index(rows, 0))->item;
+        const Rejected *each = ((SheetRow *)g_ptr_array_index(rows, i))->item;
+        if (strcmp(first->entity, each->entity) != 0) {
+            return "mark those of one entity at a time";
+        }
+    }
+    return NULL;
+}
+
+static Outcome launch_recycling(View *view, const Subject *chosen, const Doc *edits)
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(words, g_strdup("recycle"));
+    g_ptr_array_add(words, g_strdup(chosen->entity));
+    /* All of them need no list, which for very many wouldn't fit on a command line. */
+    bool is_all = chosen->ids->len == chosen->number && !doc_count(edits);
+    for (guint i = 0; !is_all && i < chosen->ids->len; i++) {
+        g_ptr_array_add(words,
+                        g_strdup_printf("--id=%" PRId64, g_array_index(chosen->ids, int64_t, i)));
+    }
+    for (size_t i = 0; i < doc_count(edits); i++) {
+        const Doc *edit = doc_item(edits, i);
+        g_ptr_array_add(words, g_strdup_printf("--set=%s=%s", edit->key, edit->text));
+    }
+    g_ptr_array_add(words, NULL);
+    g_hash_table_remove_all(list_table(view)->marks);
+    g_autofree char *label =
+        g_strconcat("Recycling of ", figure_counted(chosen->ids->len, "reject").text, NULL);
+    return launch_start(view->app, &(Launch){label, (const char *const *)words->pdata, false});
+}
+
+static Outcome recycle(View *view)
+{
+    Subject chosen = chosen_rejects(view);
+    Outcome outcome = launch_recycling(view, &chosen, list_subject(view)->edits);
+    subject_clear(&chosen);
+    return outcome;
+}
+
+static char *ask_discard(G_GNUC_UNUSED Warehouse *warehouse, const Subject *subject,
+                         G_GNUC_UNUSED GError **error)
+{
+    return g_strdup_printf(
+        "Give up %s of %s?\n\nDiscarded rows aren't loaded, and can't be recycled.",
+        figure_counted(subject->ids->len, "rejected row").text, subject->entity);
+}
+
+static char *perform_discard(Warehouse *warehouse, const Subject *subject, GError **error)
+{
+    int64_t count;
+    if (!discard_rejects(warehouse, subject->entity, (int64_t *)(void *)subject->ids->data,
+                         subject->ids->len, &count, error)) {
+        return NULL;
+    }
+    return g_strdup_printf("Discarded %s of %s", figure_counted(count, "reject").text,
+                           subject->entity);
+}
+
+static Outcome discard(View *view)
+{
+    static const Change change = {"Discard", "discard", ask_discard, false, perform_discard};
+    Subject chosen = chosen_rejects(view);
+    Outcome outcome = change_propose(view, &change, &chosen);
+    subject_clear(&chosen);
+    return outcome;
+}
+
+/* One reject */
+
+static void write_origin(Prose *prose, const Reject *reject)
+{
+    prose_label(prose, ROLE_BAD, 2, "✗");
+    prose_add(prose, ROLE_BAD, "%s", reject->reason.text);
+    prose_label(prose, ROLE_MUTED, 2, "");
+    prose_add(prose, ROLE_MUTED, "line %" PRId64 " of the input of run %" PRId64, reject->line,
+              reject->run_no);
+}
+
+static bool read_fields(Warehouse *warehouse, const Subject *subject, Sheet *sheet, GError **error)
+{
+    static const SheetColumn columns[] = {
+        {.title = ""}, {.title = "FIELD"}, {.title = "AS READ"}, {.title = "CORRECTED"}};
+    g_autoptr(Rejects) rejects = rejects_new(warehouse, subject->entity, error);
+    g_autoptr(Batch) rows =
+        rejects ? reject_groups_one(warehouse, subject->entity, subject->number, error) : NULL;
+    sheet->empty = "This reject is no longer open. Esc goes back.";
+    if (!rows || !rows->count) {
+        return rows != NULL;
+    }
+    const Rejected *item = sheet->data = decode(sheet, rejects, subject->entity, rows->values);
+    const Reject *reject = &item->reject;
+    write_origin(sheet->lead, reject);
+    sheet_add_columns(sheet, columns, G_N_ELEMENTS(columns) - !doc_count(subject->edits));
+    for (size_t i = 0; i < reject->count; i++) {
+        bool is_bad = (int)i == reject->field;
+        const char *edit = doc_get_text(subject->edits, reject->names[i]);
+        sheet_add_row(sheet, &reject->fields[i], "%s", reject->names[i]);
+        sheet_add(sheet, ROLE_BAD, is_bad ? "✗" : "");
+        sheet_add(sheet, is_bad ? ROLE_BAD : ROLE_MUTED, reject->names[i]);
+        sheet_add(sheet, is_bad ? ROLE_BAD : ROLE_PLAIN, reject->fields[i].text);
+        if (edit) {
+            sheet_add(sheet, ROLE_CHANGED, edit);
+        }
+    }
+    return true;
+}
+
+static Outcome field_edited(View *view, const char *text, void *name)
+{
+    doc_set(((ListView *)view)->subject.edits, name, doc_text(text));
+    list_reload(view);
+    return outcome_say(ROLE_PLAIN, "r recycles the row as corrected");
+}
+
+static Outcome edit_field(View *view)
+{
+    const SheetRow *row = table_row(list_table(view));
+    const char *edit = doc_get_text(list_subject(view)->edits, row->id);
+    g_autofree char *label = g_strconcat(row->id, " =", NULL);
+    return OUTCOME_PUSH(
+        dialog_prompt(&(Prompt){.label = label,
+                                .text = edit ? edit : ((const Field *)row->item)->text,
+                                .accept = field_edited,
+                                .data = g_strdup(row->id),
+                                .free = g_free}));
+}
+
+static Outcome open_reject(View *view)
+{
+    static const Binding bindings[] = {
+        {ACTION_CORRECT, edit_field, "edit the field", list_needs_row},
+        {ACTION_RECYCLE, recycle, NULL, needs_rejects},
+        {ACTION_DISCARD, discard, NULL, needs_rejects},
+        {0},
+    };
+    static const ListClass class = {.read = read_fields, .bindings = bindings};
+    const Rejected *item = list_item(view);
+    const Reject *reject = &item->reject;
+    g_autoptr(Doc) edits = doc_map();
+    g_autofree char *title = g_strdup_printf("reject %" PRId64, reject->id);
+    View *opened = list_new(
+        &class, title, &(Subject){.entity = item->entity, .number = reject->id, .edits = edits});
+    ((ListView *)opened)->wanted_id =
+        reject->field < 0 ? NULL : g_strdup(reject->names[reject->field]);
+    return OUTCOME_PUSH(opened);
+}
+
+/* A group's rejects */
+
+static void add_reject(Sheet *sheet, const Rejected *item)
+{
+    const Reject *reject = &item->reject;
+    sheet_add_row(sheet, item, "%" PRId64, reject->id);
+    sheet_addf(sheet, ROLE_STRONG, "%" PRId64, reject->id);
+    sheet_addf(sheet, ROLE_MUTED, "%" PRId64, reject->run_no);
+    sheet_addf(sheet, ROLE_MUTED, "%" PRId64, reject->line);
+    sheet_add(sheet, ROLE_BAD, reject->field < 0 ? "" : reject->fields[reject->field].text);
+    g_autoptr(GString) row = g_string_new(NULL);
+    for (size_t i = 0; i < reject->count; i++) {
+        g_string_append_printf(row, "%s%s", i ? " │ " : "", reject->fields[i].text);
+    }
+    sheet_add(sheet, ROLE_PLAIN, row->str);
+}
+
+static bool read_group(Warehouse *warehouse, const Subject *subject, Sheet *sheet, GError **error)
+{
+    static const SheetColumn columns[] = {{"ID", .right = true},
+                                          {"RUN", .right = true},
+                                          {"LINE", .right = true},
+                                          {.title = "AT FAULT"},
+                                          {.title = "ROW"}};
+    g_autoptr(Rejects) rejects = rejects_new(warehouse, subject->entity, error);
+    g_autoptr(Batch) rows = rejects ? reject_groups_rows(warehouse, subject->entity, subject->name,
+                                                         subject->limit, error)
+                                    : NULL;
+    sheet_add_columns(sheet, columns, G_N_ELEMENTS(columns));
+    for (size_t i = 0; rows && i < rows->count; i++) {
+        add_reject(sheet, decode(sheet, rejects, subject->entity, batch_row(rows, i)));
+    }
+    cells_count_rows(sheet, subject, "reject");
+    sheet->frozen = 1;
+    sheet->empty = "None of these is open any more. Esc goes back.";
+    return rows != NULL;
+}
+
+static const char *describe_reject(G_GNUC_UNUSED const Sheet *sheet, const SheetRow *row,
+                                   Prose *panel)
+{
+    const Reject *reject = &((const Rejected *)row->item)->reject;
+    write_origin(panel, reject);
+    int margin = 0;
+    for (size_t i = 0; i < reject->count; i++) {
+        int width = canvas_measure(reject->names[i], WIDEST_LABEL);
+        margin = MAX(margin, width + 4);
+    }
+    for (size_t i = 0; i < reject->count; i++) {
+        bool is_bad = (int)i == reject->field;
+        g_autofree char *label = g_strconcat(is_bad ? "✗ " : "  ", reject->names[i], NULL);
+        prose_label(panel, is_bad ? ROLE_BAD : ROLE_MUTED, margin, label);
+        prose_add(panel, is_bad ? ROLE_BAD : ROLE_PLAIN, "%s", reject->fields[i].text);
+    }
+    return "The row as read";
+}
+
+static Outcome fault_edited(View *view, const char *text, void *data)
+{
+    const Subject *chosen = data;
+    g_autoptr(Doc) edits = doc_map();
+    doc_set(edits, chosen->name, doc_text(text));
+    return launch_recycling(view, chosen, edits);
+}
+
+static Outcome edit_fault(View *view)
+{
+    const Reject *reject = &((const Rejected *)list_item(view))->reject;
+    if (reject->field < 0) {
+        return open_reject(view);
+    }
+    Subject chosen = chosen_rejects(view);
+    chosen.name = g_strdup(reject->names[reject->field]);
+    g_autofree char *label = g_strdup_printf(
+        "recycle %s with %s =", figure_counted(chosen.ids->len, "row").text, chosen.name);
+    return OUTCOME_PUSH(dialog_prompt(&(Prompt){.label = label,
+                                                .text = reject->fields[reject->field].text,
+                                                .accept = fault_edited,
+                                                .data = g_memdup2(&chosen, sizeof chosen),
+                                                .free = subject_free}));
+}
+
+static Outcome open_group(View *view)
+{
+    static const Binding bindings[] = {
+        {ACTION_OPEN, open_reject, "fields", list_needs_row},
+        {ACTION_CORRECT, edit_fault, NULL, needs_rejects},
+        {ACTION_RECYCLE, recycle, NULL, needs_rejects},
+        {ACTION_DISCARD, discard, NULL, needs_rejects},
+        {ACTION_MARK, list_mark, NULL, list_needs_row},
+        {ACTION_MARK_ALL, list_mark_all, NULL, list_needs_row},
+        {0},
+    };
+    static const ListClass class = {
+        .read = read_group, .is_slow = true, .bindings = bindings, .describe = describe_reject};
+    const Rejected *item = list_item(view);
+    return OUTCOME_PUSH(
+        list_new(&class, item->entity, &(Subject){.entity = item->entity, .name = item->kind}));
+}
+
+/* The groups */
+
+static int64_t add_groups(Sheet *sheet, const Entity *entity, const GPtrArray *groups)
+{
+    int64_t total = 0;
+    for (guint i = 0; i < groups->len; i++) {
+        total += ((RejectGroup *)g_ptr_array_index(groups, i))->ids->len;
+    }
+    for (guint i = 0; i < groups->len; i++) {
+        const RejectGroup *group = g_ptr_array_index(groups, i);
+        Rejected item = {entity->name, (int64_t *)(void *)group->ids->data, group->ids->len, total,
+                         .kind = group->kind};
+        sheet_add_row(sheet, rejected_new(sheet, item), "%s\n%s", entity->name, group->kind);
+        sheet_add(sheet, ROLE_STRONG, entity->name);
+        cells_add_count(sheet, ROLE_WARNING, group->ids->len);
+        sheet_addf(sheet, ROLE_MUTED, "%" PRId64, group->newest_run);
+        sheet_add(sheet, ROLE_PLAIN, group->reason);
+    }
+    return total;
+}
+
+static bool read_groups(Warehouse *warehouse, G_GNUC_UNUSED const Subject *subject, Sheet *sheet,
+                        GError **error)
+{
+    static const SheetColumn columns[] = {
+        {.title = "ENTITY"}, {"ROWS", .right = true}, {"RUN", .right = true}, {.title = "REASON"}};
+    sheet_add_columns(sheet, columns, G_N_ELEMENTS(columns));
+    int64_t total = 0;
+    for (size_t i = 0; i < warehouse->model->entity_count; i++) {
+        const Entity *entity = &warehouse->model->entities[i];
+        GPtrArray *groups = reject_groups_read(warehouse, entity, error);
+        if (!SHEET_KEEP(sheet, groups, g_ptr_array_unref)) {
+            return false;
+        }
+        total += add_groups(sheet, entity, groups);
+    }
+    sheet->summary = sheet_format(sheet, "%s", figure_counted(total, "open reject").text);
+    sheet->empty = "✓ No row is waiting. Rows that can't be loaded show here, to be mended.";
+    return true;
+}
+
+static const char *describe_group(const Sheet *sheet, const SheetRow *row, Prose *panel)
+{
+    prose_add(panel, ROLE_PLAIN, "%s", row->cells[sheet->columns->len - 1].text);
+    return "Reason";
+}
+
+View *screen_rejects(void)
+{
+    static const Binding bindings[] = {
+        {ACTION_OPEN, open_group, "rows", list_needs_row},
+        {ACTION_RECYCLE, recycle, NULL, needs_rejects},
+        {ACTION_DISCARD, discard, NULL, needs_rejects},
+        {ACTION_MARK, list_mark, NULL, list_needs_row},
+        {ACTION_MARK_ALL, list_mark_all, NULL, list_needs_row},
+        {0},
+    };
+    static const ListClass class = {
+        .read = read_groups, .is_slow = true, .bindings = bindings, .describe = describe_group};
+    return list_new(&class, "Rejects", NULL);
+}

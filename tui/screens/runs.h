@@ -1,0 +1,33 @@
+/* One run, and what can be done to it. */
+#pragma once
+
+#include "core/browse/run_log.h"
+#include "tui/console/view.h"
+#include "tui/widgets/prose.h"
+
+/* Its counts and message, and what it changed. */
+View *run_new(int64_t run_no);
+
+/* For a list whose sheet's data is a LoggedRun, or else whose items are. */
+const LoggedRun *run_of(View *view);
+const char *run_why_not_cancel(View *view);
+const char *run_why_not_retry(View *view);
+const char *run_why_not_undo(View *view);
+const char *run_why_not_staged(View *view);
+Outcome run_cancel(View *view);
+Outcome run_retry(View *view);
+Outcome run_undo(View *view);
+Outcome run_show_staged(View *view);
+
+#define RUN_BINDINGS                                               \
+    {ACTION_RETRY, run_retry, NULL, run_why_not_retry},            \
+        {ACTION_UNDO, run_undo, NULL, run_why_not_undo},           \
+        {ACTION_CANCEL_RUN, run_cancel, NULL, run_why_not_cancel}, \
+    {                                                              \
+        ACTION_STAGED, run_show_staged, NULL, run_why_not_staged   \
+    }
+
+/* When it ran, what it read and what it said. */
+void run_write_facts(Prose *prose, const LoggedRun *run, const Model *model);
+/* `2024-03-01 – 2024-03-02`, one time, or nothing. The caller frees it. */
+char *run_slice_text(Instant start, Instant end, const Model *model);
