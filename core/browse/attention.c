@@ -79,9 +79,8 @@ static bool add_entity(Warehouse *warehouse, const Entity *entity, GArray *list,
     }
     int64_t rejects = 0;
     int64_t not_arrived = 0;
-    g_autofree char *link = links_not_arrived(entity);
     if (!pulse_open_rejects(warehouse, entity, &rejects, error) ||
-        (entity->lookup_count && !links_count(warehouse, entity, link, &not_arrived, error))) {
+        !links_count_not_arrived(warehouse, entity, &not_arrived, error)) {
         return false;
     }
     if (rejects) {

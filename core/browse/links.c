@@ -90,12 +90,33 @@ char *links_with_value(const DbColumn *column, const Value *value, const char *w
     return g_string_free(sql, false);
 }
 
-bool links_count(Warehouse *warehouse, const Entity *entity, const char *link, int64_t *count,
-                 GError **error)
+static bool count_linked(Warehouse *warehouse, const Entity *entity, const char *link,
+                         int64_t *count, GError **error)
 {
     BrowseQuery query = {.entity = entity->name, .link = (char *)link};
     g_autoptr(Browse) browse = browse_open(warehouse, &query, error);
     return browse && listing_count(browse->listing, warehouse->db, count, error);
+}
+
+/* Each look-up has an index of its rows at -99, which one condition for all of them wouldn't use.
+ */
+bool links_count_not_arrived(Warehouse *warehouse, const Entity *fact, int64_t *count,
+                             GError **error)
+{
+    g_autoptr(GString) earlier = g_string_new(NULL);
+    *count = 0;
+    for (size_t i = 0; i < fact->lookup_count; i++) {
+        const char *name = fact->lookups[i].name;
+        g_autofree char *link =
+            sql_format("%N = %d%s", name, (int64_t)KEY_NOT_ARRIVED, earlier->str);
+        int64_t own;
+        if (!count_linked(warehouse, fact, link, &own, error)) {
+            return false;
+        }
+        *count += own;
+        sql_append(earlier, " AND %N <> %d", name, (int64_t)KEY_NOT_ARRIVED);
+    }
+    return true;
 }
 
 bool links_count_facts(Warehouse *warehouse, const Entity *entity, const Value *key, int64_t *count,
@@ -111,7 +132,7 @@ bool links_count_facts(Warehouse *warehouse, const Entity *entity, const Value *
         g_autofree char *link =
             links_to_facts(layout, referrer->lookup, versions->values, versions->count);
         int64_t own = 0;
-        ok = links_count(warehouse, referrer->fact, link, &own, error);
+        ok = count_linked(warehouse, referrer->fact, link, &own, error);
         *count += own;
     }
     return ok;

@@ -26,9 +26,9 @@ char *links_not_arrived(const Entity *fact);
 /* The rows that hold this value. */
 char *links_with_value(const DbColumn *column, const Value *value, const char *within);
 
-/* How many of the entity's current rows the link leads to. */
-bool links_count(Warehouse *warehouse, const Entity *entity, const char *link, int64_t *count,
-                 GError **error);
+/* How many current rows links_not_arrived leads to. */
+bool links_count_not_arrived(Warehouse *warehouse, const Entity *fact, int64_t *count,
+                             GError **error);
 /* How many current fact rows point at the member; -1 if no fact looks the entity up. */
 bool links_count_facts(Warehouse *warehouse, const Entity *entity, const Value *key, int64_t *count,
                        GError **error);

@@ -106,15 +106,17 @@ bool pulse_open_rejects(Warehouse *warehouse, const Entity *entity, int64_t *cou
     return listing && listing_count(listing, warehouse->db, count, error);
 }
 
-bool pulse_all_open_rejects(Warehouse *warehouse, int64_t *count, GError **error)
+bool pulse_count(Warehouse *warehouse, PulseCounts *counts, GError **error)
 {
-    *count = 0;
+    *counts = (PulseCounts){0};
     for (size_t i = 0; i < warehouse->model->entity_count; i++) {
         int64_t own;
         if (!pulse_open_rejects(warehouse, &warehouse->model->entities[i], &own, error)) {
             return false;
         }
-        *count += own;
+        counts->open_rejects += own;
     }
-    return true;
+    return db_integer(warehouse->db,
+                      "SELECT count(*) FROM mapping_histories WHERE status = 'undone'", DB_NO_ARGS,
+                      &counts->undone_runs, error);
 }

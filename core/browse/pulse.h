@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     Model *model;
     char *label;       /* the warehouse's name, as it may be shown */
-    char *stamp;       /* differs after every run, undo, reset and change to the model */
+    char *stamp;       /* differs after every run and change to the model */
     GArray *live;      /* of LiveRun: the runs that a process is at work on */
     int64_t abandoned; /* Starkeep's own runs that are `running` with no process */
 } Pulse;
@@ -31,6 +31,10 @@ void pulse_follow(Pulse *pulse, const Pulse *earlier);
 /* `live` may be NULL. */
 const LiveRun *pulse_find_run(const GArray *live, int64_t run_no);
 
-/* These cost a scan of the rejects. */
+/* Changes that leave the stamp as it is, such as a discard, show in these. They cost a scan. */
+typedef struct {
+    int64_t open_rejects, undone_runs;
+} PulseCounts;
+
+bool pulse_count(Warehouse *warehouse, PulseCounts *counts, GError **error);
 bool pulse_open_rejects(Warehouse *warehouse, const Entity *entity, int64_t *count, GError **error);
-bool pulse_all_open_rejects(Warehouse *warehouse, int64_t *count, GError **error);

@@ -97,37 +97,47 @@ GPtrArray *reject_groups_read(Warehouse *warehouse, const Entity *entity, GError
     return listing ? read_groups(warehouse->db, listing, error) : NULL;
 }
 
-static Batch *read_rows(Db *db, const Listing *listing, const int64_t *ids, size_t count,
-                        GError **error)
+typedef struct {
+    const char *kind;
+    GString *own_kind;
+    Excerpt *excerpt;
+    Batch *rows;
+} Sifting;
+
+static bool take_of_kind(void *context, const Value *row, G_GNUC_UNUSED GError **error)
 {
-    g_autoptr(GString) where = g_string_new(NULL);
-    sql_append(where, "%s AND %N IN (NULL", listing->where, listing->table.columns[REJECT_ID].name);
-    for (size_t i = 0; i < count; i++) {
-        sql_append(where, ", %d", ids[i]);
+    Sifting *sifting = context;
+    spell_kind(sifting->own_kind, &row[REJECT_REASON]);
+    Value searched[] = {row[REJECT_ID], row[REJECT_LINE], row[REJECT_ROW]};
+    if (strcmp(sifting->own_kind->str, sifting->kind) == 0 &&
+        excerpt_admits(sifting->excerpt, searched, G_N_ELEMENTS(searched))) {
+        batch_add(sifting->rows, row);
     }
-    Listing picked = *listing;
-    picked.where = g_string_append_c(where, ')')->str;
-    g_autoptr(Batch) rows = batch_new(listing->table.width);
-    return listing_stream(&picked, db, db_sink_batch(rows), error) ? g_steal_pointer(&rows) : NULL;
+    return true;
 }
 
-Batch *reject_groups_rows(Warehouse *warehouse, const char *entity, const char *kind, size_t limit,
-                          GError **error)
+Batch *reject_groups_rows(Warehouse *warehouse, const char *entity, const char *kind,
+                          Excerpt *excerpt, GError **error)
 {
     g_autoptr(Listing) listing = listing_rejects(warehouse, entity, error);
-    g_autoptr(GPtrArray) groups = listing ? read_groups(warehouse->db, listing, error) : NULL;
-    for (guint i = 0; groups && i < groups->len; i++) {
-        const RejectGroup *group = g_ptr_array_index(groups, i);
-        if (strcmp(group->kind, kind) == 0) {
-            return read_rows(warehouse->db, listing, (int64_t *)(void *)group->ids->data,
-                             MIN(group->ids->len, limit), error);
-        }
+    if (!listing) {
+        return NULL;
     }
-    return groups ? batch_new(listing->table.width) : NULL;
+    g_autoptr(GString) own_kind = g_string_new(NULL);
+    g_autoptr(Batch) rows = batch_new(listing->table.width);
+    DbSink sink = {take_of_kind, &(Sifting){kind, own_kind, excerpt, rows}};
+    return listing_stream(listing, warehouse->db, sink, error) ? g_steal_pointer(&rows) : NULL;
 }
 
 Batch *reject_groups_one(Warehouse *warehouse, const char *entity, int64_t id, GError **error)
 {
     g_autoptr(Listing) listing = listing_rejects(warehouse, entity, error);
-    return listing ? read_rows(warehouse->db, listing, &id, 1, error) : NULL;
+    if (!listing) {
+        return NULL;
+    }
+    g_autofree char *where =
+        sql_format("%s AND %N = %d", listing->where, listing->table.columns[REJECT_ID].name, id);
+    g_autoptr(Batch) rows = batch_new(listing->table.width);
+    bool ok = db_scan(warehouse->db, &listing->table, where, db_sink_batch(rows), error);
+    return ok ? g_steal_pointer(&rows) : NULL;
 }

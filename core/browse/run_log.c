@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { LOG_OWN = RUNS_WIDTH, LOG_JOB, LOG_INPUT, LOG_CALL };
+enum { LOG_OWN = RUNS_WIDTH, LOG_JOB, LOG_INPUT, LOG_CALL, LOG_WIDTH };
 
 static RunStatus status_of(const char *name)
 {
@@ -38,24 +38,36 @@ static LoggedRun decode(const Value *row)
     };
 }
 
-static RunLog *read_log(Db *db, const char *where, int64_t limit, GError **error)
+static const char SELECT_RUNS[] =
+    "SELECT h.run_no, mapping_library, start_tsp, end_tsp, status, h.entity, h.slice_start,"
+    " h.slice_end, rows_read, rows_rejected, rows_inserted, rows_closed, rows_updated, message,"
+    " r.run_no, r.job, r.input, r.call"
+    " FROM mapping_histories h LEFT JOIN sk_runs r ON r.run_no = h.run_no";
+
+/* Without an excerpt, it has all the runs that `where` picks. */
+static RunLog *read_log(Db *db, const char *where, Excerpt *excerpt, GError **error)
 {
-    g_autofree char *sql = sql_format(
-        "SELECT h.run_no, mapping_library, start_tsp, end_tsp, status, h.entity, h.slice_start,"
-        " h.slice_end, rows_read, rows_rejected, rows_inserted, rows_closed, rows_updated, message,"
-        " r.run_no, r.job, r.input, r.call"
-        " FROM mapping_histories h LEFT JOIN sk_runs r ON r.run_no = h.run_no"
-        " WHERE %s ORDER BY h.run_no DESC LIMIT %d",
-        where, limit);
-    Batch *rows = db_select(db, "isttssttiiiiisisss", sql, DB_NO_ARGS, error);
-    if (!rows) {
+    DbColumn columns[LOG_WIDTH];
+    for (size_t i = 0; i < LOG_WIDTH; i++) {
+        char kind = "isttssttiiiiisisss"[i];
+        columns[i] = (DbColumn){"", TYPE_OF(kind == 'i'   ? VALUE_INTEGER
+                                            : kind == 't' ? VALUE_TIMESTAMP
+                                                          : VALUE_TEXT)};
+    }
+    DbTable table = {"mapping_histories", columns, LOG_WIDTH};
+    g_autofree char *sql = sql_format("%s WHERE %s ORDER BY h.run_no DESC", SELECT_RUNS, where);
+    g_autoptr(Batch) rows =
+        excerpt ? excerpt_select(excerpt, db, sql, &table, error) : batch_new(LOG_WIDTH);
+    if (!rows ||
+        (!excerpt && !db_stream(db, sql, DB_NO_ARGS, &table, db_sink_batch(rows), error))) {
         return NULL;
     }
     RunLog *log = g_new(RunLog, 1);
-    *log = (RunLog){g_new(LoggedRun, rows->count), rows->count, rows};
+    *log = (RunLog){g_new(LoggedRun, rows->count), rows->count, NULL};
     for (size_t i = 0; i < rows->count; i++) {
         log->runs[i] = decode(batch_row(rows, i));
     }
+    log->rows = g_steal_pointer(&rows);
     return log;
 }
 
@@ -68,15 +80,15 @@ void run_log_free(RunLog *log)
     }
 }
 
-RunLog *run_log_newest(Db *db, size_t limit, GError **error)
+RunLog *run_log_newest(Db *db, Excerpt *excerpt, GError **error)
 {
-    return read_log(db, "1 = 1", (int64_t)limit, error);
+    return read_log(db, "1 = 1", excerpt, error);
 }
 
 RunLog *run_log_one(Db *db, int64_t run_no, GError **error)
 {
     g_autofree char *where = sql_format("h.run_no = %d", run_no);
-    g_autoptr(RunLog) log = read_log(db, where, 1, error);
+    g_autoptr(RunLog) log = read_log(db, where, NULL, error);
     bool ok = log && (log->count || FAIL(error, "there is no run %" PRId64, run_no));
     return ok ? g_steal_pointer(&log) : NULL;
 }
@@ -88,7 +100,7 @@ RunLog *run_log_last_loads(Db *db, GError **error)
                     " JOIN sk_entities e ON e.entity_id = own.entity_id"
                     " JOIN mapping_histories done ON done.run_no = own.run_no"
                     " WHERE done.status = 'done' GROUP BY own.entity_id)",
-                    INT64_MAX, error);
+                    NULL, error);
 }
 
 RunLog *run_log_unmended(Db *db, GError **error)
@@ -97,7 +109,7 @@ RunLog *run_log_unmended(Db *db, GError **error)
                     "status IN ('failed', 'interrupted') AND h.run_no IN (SELECT max(run_no)"
                     " FROM mapping_histories WHERE status NOT IN ('running', 'cancelled')"
                     " GROUP BY mapping_library)",
-                    INT64_MAX, error);
+                    NULL, error);
 }
 
 bool run_log_rows_per_day(Warehouse *warehouse, const Entity *entity, int64_t *rows, size_t days,
@@ -120,4 +132,11 @@ bool run_log_rows_per_day(Warehouse *warehouse, const Entity *entity, int64_t *r
         }
     }
     return runs != NULL;
+}
+
+Batch *run_log_mappings(Db *db, GError **error)
+{
+    return db_select(db, "sss",
+                     "SELECT mapping_name, rep_from, rep_to FROM mapping_libraries ORDER BY 1",
+                     DB_NO_ARGS, error);
 }

@@ -1,6 +1,7 @@
 /* The mapping history as the console reads it: newest first, with what Starkeep knows beside it. */
 #pragma once
 
+#include "core/browse/excerpt.h"
 #include "core/warehouse.h"
 #include "db/control.h"
 
@@ -8,7 +9,7 @@
 typedef struct {
     int64_t run_no;
     const char *mapping, *entity, *job, *input, *message;
-    const char *call; /* the command that would repeat it, quoted as for a shell */
+    const char *call; /* of a `load`: its file and flags, as YAML */
     RunStatus status;
     Instant start, end, slice_start, slice_end;
     RunCounts counts;
@@ -21,7 +22,7 @@ typedef struct {
     Batch *rows;
 } RunLog;
 
-RunLog *run_log_newest(Db *db, size_t limit, GError **error);
+RunLog *run_log_newest(Db *db, Excerpt *excerpt, GError **error);
 /* One run; fails if there is none of that number. */
 RunLog *run_log_one(Db *db, int64_t run_no, GError **error);
 /* Each entity's newest run that is done, if it has one. */
@@ -34,3 +35,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunLog, run_log_free)
 /* Fills `rows` with what the entity's runs read on each of the last `days` days, today last. */
 bool run_log_rows_per_day(Warehouse *warehouse, const Entity *entity, int64_t *rows, size_t days,
                           GError **error);
+/* Each mapping's name and its two repositories. */
+Batch *run_log_mappings(Db *db, GError **error);

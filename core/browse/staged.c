@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-Batch *staged_read(Db *db, int64_t run_no, size_t limit, Arena *arena, DbTable *shape,
+Batch *staged_read(Db *db, int64_t run_no, Excerpt *excerpt, Arena *arena, DbTable *shape,
                    GError **error)
 {
     g_autofree char *table = g_strdup_printf("stg_%" PRId64, run_no);
@@ -16,11 +16,9 @@ Batch *staged_read(Db *db, int64_t run_no, size_t limit, Arena *arena, DbTable *
                           run_no))) {
         return NULL;
     }
-    g_autofree char *sql = sql_format("SELECT * FROM %N LIMIT %d", table, (int64_t)limit);
+    g_autofree char *sql = sql_format("SELECT * FROM %N", table);
     if (!db_describe(db, sql, arena, shape, error)) {
         return NULL;
     }
-    g_autoptr(Batch) rows = batch_new(shape->width);
-    bool ok = db_stream(db, sql, DB_NO_ARGS, shape, db_sink_batch(rows), error);
-    return ok ? g_steal_pointer(&rows) : NULL;
+    return excerpt_select(excerpt, db, sql, &(DbTable){table, shape->columns, shape->width}, error);
 }

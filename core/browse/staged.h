@@ -1,8 +1,8 @@
 /* The rows of a run as they were read, where its job keeps them. */
 #pragma once
 
-#include "db/db.h"
+#include "core/browse/excerpt.h"
 
-/* The first `limit` rows. `shape` lives in `arena`. */
-Batch *staged_read(Db *db, int64_t run_no, size_t limit, Arena *arena, DbTable *shape,
+/*  `shape` lives in `arena`. */
+Batch *staged_read(Db *db, int64_t run_no, Excerpt *excerpt, Arena *arena, DbTable *shape,
                    GError **error);

@@ -21,6 +21,7 @@ typedef struct {
     bool given;
     GError *failure;
     bool stopped;
+    int64_t skip; /* changes still to pass over */
 } Pairing;
 
 static bool check_kept(const Batch *runs, int64_t run_no, GError **error)
@@ -110,7 +111,7 @@ static DiffChange change_between(const Layout *layout, const Value *before, cons
 static bool pairing_give(Pairing *pairing, const Value *after)
 {
     const Value *before = pairing->before->count ? batch_row(pairing->before, 0) : NULL;
-    if (!pairing->given && (before || after)) {
+    if (!pairing->given && (before || after) && pairing->skip-- <= 0) {
         DiffRow row = {change_between(pairing->diff->layout, before, after), before, after};
         pairing->stopped = !pairing->sink(pairing->context, &row, &pairing->failure);
     }
@@ -175,19 +176,37 @@ static bool pairing_run(Pairing *pairing, const char *picked, bool by_member, GE
 
 bool diff_stream(const Diff *diff, DiffSink sink, void *context, GError **error)
 {
+    return diff_stream_from(diff, 0, sink, context, error);
+}
+
+static char *inserted_ids(const Diff *diff, int64_t skip)
+{
     const char *id = diff->table->columns[0].name;
+    return sql_format("%N > %d AND %N <= %d", id, diff->key_after + skip, id, diff->key_last);
+}
+
+bool diff_stream_from(const Diff *diff, int64_t skip, DiffSink sink, void *context, GError **error)
+{
     g_autofree char *ids = preserved_ids(diff);
-    g_autofree char *inserted =
-        sql_format("%N > %d AND %N <= %d", id, diff->key_after, id, diff->key_last);
-    g_autofree char *changed = sql_format("%N IN (%s) AND NOT (%s)", id, ids, inserted);
+    g_autofree char *inserted = inserted_ids(diff, 0);
+    g_autofree char *changed =
+        sql_format("%N IN (%s) AND NOT (%s)", diff->table->columns[0].name, ids, inserted);
     g_autofree char *either = sql_format("%s OR %s", changed, inserted);
+    int64_t skipped_inserts = skip - (diff->count - (diff->key_last - diff->key_after));
 
     g_autoptr(Batch) before = batch_new(diff->table->width);
-    Pairing pairing = {diff, sink, context, .id = INT64_MIN, .before = before};
-    bool ok = diff->count <= MOST_SORTED_BY_MEMBER
-                  ? pairing_run(&pairing, either, true, error)
-                  : pairing_run(&pairing, changed, false, error) &&
-                        pairing_run(&pairing, inserted, false, error);
+    Pairing pairing = {diff, sink, context, .id = INT64_MIN, .before = before, .skip = skip};
+    bool ok;
+    if (diff->count <= MOST_SORTED_BY_MEMBER) {
+        ok = pairing_run(&pairing, either, true, error);
+    } else if (skipped_inserts < 0) {
+        ok = pairing_run(&pairing, changed, false, error) &&
+             pairing_run(&pairing, inserted, false, error);
+    } else {
+        g_autofree char *rest = inserted_ids(diff, skipped_inserts);
+        pairing.skip = 0;
+        ok = pairing_run(&pairing, rest, false, error);
+    }
     if (!pairing.stopped) {
         return ok;
     }

@@ -33,6 +33,8 @@ typedef bool (*DiffSink)(void *context, const DiffRow *row, GError **error);
 
 /* A member's versions come together, except in a large diff, which is in surrogate key order. */
 bool diff_stream(const Diff *diff, DiffSink sink, void *context, GError **error);
+/* The same, without the first `skip` changes. */
+bool diff_stream_from(const Diff *diff, int64_t skip, DiffSink sink, void *context, GError **error);
 
 const char *diff_change_name(DiffChange change);
 /* Whether the row has both sides, and they differ in that column, `run_no` and `updated_at` aside.

@@ -1,6 +1,7 @@
 #include "tests/support/driver.h"
 
 #include "tui/console/frame.h"
+#include "tui/console/launch.h"
 #include "tui/text.h"
 
 enum { PATIENCE = 60 * G_TIME_SPAN_SECOND, MOST_ROWS = 1000 };
@@ -28,7 +29,7 @@ const char *driver_screen(void)
 
 static bool is_busy(void)
 {
-    size_t count = driven->launches->len;
+    size_t count = launch_pending(driven) != NULL;
     for (TaskQueue queue = 0; queue < TASK_QUEUE_COUNT; queue++) {
         count += tasks_pending(driven->tasks, queue);
     }

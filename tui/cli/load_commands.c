@@ -7,6 +7,7 @@
 #include "tui/cli/say.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 static struct {
     char *key, *as_of, *feed, *effective, *source;
@@ -110,17 +111,36 @@ const Command load_command = {
     .run = run_load,
 };
 
-#define ID_FLAG FLAG("id", STRING_ARRAY, &flags.ids, "N", "Only this reject; may be repeated")
+#define ID_FLAG \
+    FLAG("id", STRING_ARRAY, &flags.ids, "N", "Only this reject; may be repeated, and - reads them")
+
+static bool add_id(GArray *ids, const char *text, GError **error)
+{
+    int64_t id;
+    return call_parse_number(text, "--id", &id, error) && g_array_append_val(ids, id);
+}
+
+/* No id at all would mean every reject. */
+static bool add_ids_from_input(GArray *ids, GError **error)
+{
+    char word[32];
+    guint before = ids->len;
+    while (scanf("%31s", word) == 1) {
+        if (!add_id(ids, word, error)) {
+            return false;
+        }
+    }
+    return ids->len > before || FAIL_AS(error, ERROR_USAGE, "--id - found no id on standard input");
+}
 
 static GArray *read_ids(GError **error)
 {
     g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(int64_t));
     for (size_t i = 0; flags.ids && flags.ids[i]; i++) {
-        int64_t id;
-        if (!call_parse_number(flags.ids[i], "--id", &id, error)) {
+        if (strcmp(flags.ids[i], "-") == 0 ? !add_ids_from_input(ids, error)
+                                           : !add_id(ids, flags.ids[i], error)) {
             return NULL;
         }
-        g_array_append_val(ids, id);
     }
     return g_steal_pointer(&ids);
 }

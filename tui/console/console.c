@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* A read that ends this soon is shown at once, and the next key finds its rows there. */
-enum { MOMENT = 40 * G_TIME_SPAN_MILLISECOND };
+enum { MOMENT = 60 * G_TIME_SPAN_MILLISECOND };
 
 static volatile sig_atomic_t wake_fd = -1, ending_signal, was_resized, is_lent;
 
@@ -63,18 +63,29 @@ static void draw(App *app)
     app->repaint = false;
 }
 
-static void let_quick_reads_end(App *app)
+static void let_fresh_reads_end(App *app)
 {
-    gint64 end = g_get_monotonic_time() + MOMENT;
-    while (tasks_pending(app->tasks, TASK_QUICK) && g_get_monotonic_time() < end) {
+    gint64 end = g_get_monotonic_time() + 2 * (gint64)MOMENT;
+    while (tasks_have_fresh_read(app->tasks, MOMENT) && g_get_monotonic_time() < end) {
         app_wait(app, 5);
         app_step(app);
     }
 }
 
+/* Typing into a line is shown at once, whatever it sets off. */
+static void take_keys(App *app)
+{
+    for (Press press; !app->quit && terminal_read(&press);) {
+        app_press(app, &press);
+        if (app_top(app)->class->shape != VIEW_LINE) {
+            let_fresh_reads_end(app);
+        }
+    }
+}
+
 static void loop(App *app)
 {
-    let_quick_reads_end(app);
+    let_fresh_reads_end(app);
     while (!app->quit && !ending_signal) {
         int wait = app_step(app);
         if (app->needs_drawing || was_resized) {
@@ -87,13 +98,7 @@ static void loop(App *app)
         if (sources[0].revents & (POLLHUP | POLLERR | POLLNVAL)) {
             return;
         }
-        for (Press press; !app->quit && terminal_read(&press);) {
-            bool was_reading = tasks_pending(app->tasks, TASK_QUICK);
-            app_press(app, &press);
-            if (!was_reading) {
-                let_quick_reads_end(app);
-            }
-        }
+        take_keys(app);
     }
 }
 

@@ -1,10 +1,11 @@
 #include "tui/console/frame.h"
 
 #include "tui/console/general.h"
+#include "tui/console/launch.h"
 #include "tui/widgets/figures.h"
 #include "tui/widgets/prose.h"
 
-enum { LONGEST_MESSAGE = 5, BAR_WIDTH = 20, KEY_GAP = 2 };
+enum { LONGEST_MESSAGE = 5, BAR_WIDTH = 20, KEY_GAP = 2, HEIGHT_FOR_TWO_KEY_LINES = 20 };
 
 void frame_rule(Canvas *canvas, Rect area, const char *title)
 {
@@ -139,6 +140,8 @@ static void draw_status(App *app, const View *view, Canvas *canvas, Rect line, b
     guint live = app->pulse ? app->pulse->live->len : 0;
     if (live) {
         g_string_append_printf(aside, "▶ %u running · ", live);
+    } else if (launch_pending(app)) {
+        g_string_append_printf(aside, "▶ %s · ", launch_pending(app));
     }
     g_string_append(aside, app->read_only ? "read-only · " : "");
     g_autofree char *name = needs_name ? warehouse_name(app) : g_strdup("");
@@ -152,7 +155,8 @@ static void draw_status(App *app, const View *view, Canvas *canvas, Rect line, b
         tasks_activity(app->tasks, view, &activity)) {
         draw_activity(&activity, canvas, line);
     } else {
-        draw_aside(canvas, line, line.width / 2, live ? ROLE_ACCENT : ROLE_MUTED, aside->str);
+        draw_aside(canvas, line, line.width / 2,
+                   live || launch_pending(app) ? ROLE_ACCENT : ROLE_MUTED, aside->str);
     }
 }
 
@@ -176,36 +180,64 @@ static const char *label_of(const Binding *binding)
     return binding->label ? binding->label : action_get(binding->action)->label;
 }
 
-/* Draws the key and its label if they end before `end`, and returns where the next would start. */
-static int draw_key(View *view, const Binding *binding, Canvas *canvas, int x, int y, int end)
+static int key_width(const Binding *binding)
+{
+    return (int)strcspn(action_get(binding->action)->keys, " ") + 1 +
+           canvas_measure(label_of(binding), G_MAXINT);
+}
+
+static void draw_key(View *view, const Binding *binding, Canvas *canvas, int x, int y)
 {
     const char *keys = action_get(binding->action)->keys;
     g_autofree char *key = g_strndup(keys, strcspn(keys, " "));
-    const char *label = label_of(binding);
-    if (x + (int)strlen(key) + 1 + canvas_measure(label, end) > end) {
-        return x;
-    }
     bool usable = !view_why_not(view, binding);
-    x = canvas_text(canvas, x, y, end, usable ? ROLE_HEADING : ROLE_MUTED, key);
-    return canvas_text(canvas, x + 1, y, end, usable ? ROLE_PLAIN : ROLE_MUTED, label) + KEY_GAP;
+    x = canvas_text(canvas, x, y, canvas->width, usable ? ROLE_HEADING : ROLE_MUTED, key);
+    canvas_text(canvas, x + 1, y, canvas->width, usable ? ROLE_PLAIN : ROLE_MUTED,
+                label_of(binding));
 }
 
-/* Help and quit keep their place at the right; the others get what room is left. */
-static void draw_key_bar(View *view, Canvas *canvas, Rect line)
+/* Help and quit keep their place at the end of the last line; the others get what room is left.
+ * Returns whether all of them fit. Without a canvas, it only tells that. */
+static bool place_keys(View *view, Canvas *canvas, Rect area)
 {
     g_autoptr(GPtrArray) bindings = view_bindings(view);
-    int right = line.width - (view->class->modal ? 0 : (int)strlen("? help  q quit "));
-    int left_x = 1;
-    int right_x = MAX(right, 1);
+    int last = area.y + area.height - 1;
+    int right = area.width - (view->class->modal ? 0 : (int)strlen("? help  q quit "));
+    int fixed_x = MAX(right, 1);
+    int x = 1;
+    int y = area.y;
+    bool all_fit = true;
     for (guint i = 0; i < bindings->len; i++) {
         const Binding *binding = g_ptr_array_index(bindings, i);
-        bool is_fixed = binding->action == ACTION_HELP || binding->action == ACTION_QUIT;
-        if (is_fixed && !view->class->modal) {
-            right_x = draw_key(view, binding, canvas, right_x, line.y, line.width);
-        } else if (label_of(binding)) {
-            left_x = draw_key(view, binding, canvas, left_x, line.y, right - KEY_GAP);
+        if (!label_of(binding)) {
+            continue;
         }
+        bool is_fixed = (binding->action == ACTION_HELP || binding->action == ACTION_QUIT) &&
+                        !view->class->modal;
+        int width = key_width(binding);
+        if (!is_fixed && y < last && x + width >= area.width) {
+            x = 1;
+            y++;
+        }
+        int *next = is_fixed ? &fixed_x : &x;
+        bool fits = is_fixed || y < last || x + width <= right - KEY_GAP;
+        if (fits && canvas) {
+            draw_key(view, binding, canvas, *next, is_fixed ? last : y);
+        }
+        *next += fits ? width + KEY_GAP : 0;
+        all_fit &= fits;
     }
+    return all_fit;
+}
+
+/* A dialog leaves the lines as they are for the view below. */
+static int key_lines(View *top, View *full, Rect screen)
+{
+    Rect line = {0, 0, screen.width, 1};
+    return screen.height < HEIGHT_FOR_TWO_KEY_LINES ||
+                   (place_keys(full, NULL, line) && place_keys(top, NULL, line))
+               ? 1
+               : 2;
 }
 
 static void draw_dialog(View *view, Canvas *canvas, Rect body)
@@ -241,13 +273,13 @@ static void draw_views(View *view, Canvas *canvas, Rect body)
 void frame_draw(App *app, Canvas *canvas)
 {
     View *top = app_top(app);
-    const View *full = top;
+    View *full = top;
     while (full->class->shape != VIEW_FULL) {
         full = full->below;
     }
     Rect body = {0, 0, canvas->width, canvas->height};
+    Rect keys = rect_take_bottom(&body, body.height > 1 ? key_lines(top, full, body) : 0);
     Rect tabs = rect_take_top(&body, 1);
-    Rect keys = rect_take_bottom(&body, 1);
     Rect breadcrumbs = rect_take_top(&body, body.height > 3);
     Rect messages = body;
     Rect status = rect_take_bottom(&body, body.height > 1);
@@ -267,7 +299,7 @@ void frame_draw(App *app, Canvas *canvas)
         draw_message(app, canvas, messages);
     }
     if (keys.height) {
-        draw_key_bar(top, canvas, keys);
+        place_keys(top, canvas, keys);
     }
     app->needs_drawing = false;
 }

@@ -10,9 +10,11 @@
 
 enum { OUTPUT_KEPT = 64 << 10, EXIT_REJECTS = 3 };
 
+static const char SPEAKER[] = "starkeep: ";
+
 typedef struct {
     char *label;
-    bool show_output;
+    bool show_output, is_lasting;
     GPid pid;
     int output; /* a file, not a pipe: writing to it must still work when the console has gone */
 } Launched;
@@ -30,7 +32,17 @@ static void leave_terminal(G_GNUC_UNUSED void *context)
     setsid();
 }
 
-Outcome launch_start(App *app, const Launch *launch)
+static int file_with(const char *text)
+{
+    int file = memfd_create("starkeep", MFD_CLOEXEC);
+    if (file >= 0 && pwrite(file, text, strlen(text), 0) != (ssize_t)strlen(text)) {
+        close(file);
+        return -1;
+    }
+    return file;
+}
+
+static Outcome spawn(App *app, const Launch *launch, const char *input_text, bool is_lasting)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, app->program);
@@ -40,15 +52,18 @@ Outcome launch_start(App *app, const Launch *launch)
     /* Other users can read a process's arguments, and a URL may hold a password. */
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "STARKEEP_DB", app->target, true);
 
-    Launched child = {.show_output = launch->show_output};
-    child.output = memfd_create("starkeep-output", MFD_CLOEXEC);
-    if (child.output < 0) {
-        return outcome_say(ROLE_BAD, "%s can't start: %s", launch->label, g_strerror(errno));
-    }
+    Launched child = {.show_output = launch->show_output, .is_lasting = is_lasting};
+    int input = file_with(input_text);
+    child.output = file_with("");
     g_autoptr(GError) error = NULL;
-    if (!g_spawn_async_with_fds(
-            NULL, arguments, environment, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO,
-            leave_terminal, NULL, &child.pid, -1, child.output, child.output, &error)) {
+    bool ok = ((input >= 0 && child.output >= 0) ||
+               FAIL(&error, "%s can't start: %s", launch->label, g_strerror(errno))) &&
+              g_spawn_async_with_fds(NULL, arguments, environment,
+                                     G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO,
+                                     leave_terminal, NULL, &child.pid, input, child.output,
+                                     child.output, &error);
+    close(input);
+    if (!ok) {
         close(child.output);
         return outcome_error(error);
     }
@@ -57,12 +72,59 @@ Outcome launch_start(App *app, const Launch *launch)
     return outcome_say(ROLE_ACCENT, "%s started", launch->label);
 }
 
+Outcome launch_start(App *app, const Launch *launch)
+{
+    return spawn(app, launch, "", false);
+}
+
+Outcome launch_feed(App *app, const Launch *launch, const char *input)
+{
+    return spawn(app, launch, input, false);
+}
+
+Outcome launch_lasting(App *app, const Launch *launch)
+{
+    return spawn(app, launch, "", true);
+}
+
+const char *launch_pending(const App *app)
+{
+    for (guint i = 0; i < app->launches->len; i++) {
+        const Launched *child = g_ptr_array_index(app->launches, i);
+        if (!child->is_lasting) {
+            return child->label;
+        }
+    }
+    return NULL;
+}
+
 static char *read_output(const Launched *child)
 {
     off_t size = lseek(child->output, 0, SEEK_END);
     g_autofree char *bytes = g_malloc0(OUTPUT_KEPT + 1);
     ssize_t length = pread(child->output, bytes, OUTPUT_KEPT, MAX(size - OUTPUT_KEPT, 0));
     return g_strchomp(g_utf8_make_valid(bytes, MAX(length, 0)));
+}
+
+/* A command's last result. Its messages start with the program's name. */
+static const char *last_result(GStrv lines)
+{
+    const char *result = NULL;
+    for (char **line = lines; *line; line++) {
+        result = g_str_has_prefix(*line, SPEAKER) ? result : *line;
+    }
+    return result ? result : "";
+}
+
+static char *messages_of(GStrv lines)
+{
+    GString *text = g_string_new(NULL);
+    for (char **line = lines; *line; line++) {
+        if (g_str_has_prefix(*line, SPEAKER)) {
+            g_string_append_printf(text, "%s%s", text->len ? "\n" : "", *line + strlen(SPEAKER));
+        }
+    }
+    return g_string_free(text, false);
 }
 
 static Outcome conclude(const Launched *child, int status)
@@ -77,15 +139,16 @@ static Outcome conclude(const Launched *child, int status)
         prose_add(prose, ROLE_PLAIN, "%s", output);
         return OUTCOME_PUSH(dialog_notice(child->label, prose));
     }
-    const char *last_line = strrchr(output, '\n');
-    last_line = last_line ? last_line + 1 : output;
+    g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
+    g_autofree char *messages = messages_of(lines);
+    const char *result = last_result(lines);
     switch (WEXITSTATUS(status)) {
     case 0:
-        return outcome_say(ROLE_GOOD, "%s ended. %s", child->label, last_line);
+        return outcome_say(ROLE_GOOD, "%s ended. %s", child->label, *result ? result : messages);
     case EXIT_REJECTS:
         return outcome_say(ROLE_WARNING, "%s ended with rejects; 5 shows them", child->label);
     default:
-        return outcome_say(ROLE_BAD, "%s failed. %s", child->label, output);
+        return outcome_say(ROLE_BAD, "%s failed: %s", child->label, *messages ? messages : result);
     }
 }
 

@@ -12,6 +12,13 @@ typedef struct {
 /* When the process ends, the operator is told how. No shell reads the arguments. */
 Outcome launch_start(App *app, const Launch *launch);
 
+/* The same, with this text as its standard input. */
+Outcome launch_feed(App *app, const Launch *launch, const char *input);
+/* For a process that isn't meant to end: nothing waits for it. */
+Outcome launch_lasting(App *app, const Launch *launch);
+
+/* The label of the oldest process that is awaited, or NULL. */
+const char *launch_pending(const App *app);
 /* For the console itself: concludes one process that has ended, if there is one. */
 bool launch_collect(App *app, Outcome *outcome);
 /* Frees an element of App.launches, and leaves its process running. */

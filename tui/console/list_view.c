@@ -1,11 +1,13 @@
 #include "tui/console/list_view.h"
 
+#include "core/browse/match.h"
+#include "tui/console/app.h"
 #include "tui/console/dialogs.h"
 #include "tui/console/frame.h"
-#include "tui/console/general.h"
 #include "tui/text.h"
+#include "tui/widgets/figures.h"
 
-enum { FIRST_LIMIT = 500, NEAR_END = 100, WHEEL_ROWS = 3, WIDEST_LABEL = 30 };
+enum { EXCERPT_ROWS = 1000, NEAR_EDGE = 200, WHEEL_ROWS = 3, WIDEST_LABEL = 30 };
 
 typedef struct {
     const ListClass *class;
@@ -26,14 +28,24 @@ static bool reading_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *d
 static Outcome reading_done(View *view, void *data, const GError *error)
 {
     Reading *reading = data;
-    if (error) {
-        Sheet *sheet = sheet_new();
-        sheet->empty = sheet_format(sheet, "%s", error->message);
-        list_show(view, sheet);
-    } else {
-        list_show(view, g_steal_pointer(&reading->sheet));
+    ListView *list = (ListView *)view;
+    if (error_is(error, ERROR_CANCELLED) && list->has_sheet) {
+        list->skip = list->table->sheet->excerpt.skip;
+        list->leap = 0;
+        return outcome_error(error);
     }
-    if (((ListView *)view)->is_stale) {
+    const Excerpt *excerpt = &reading->sheet->excerpt;
+    if (!error && excerpt->skip && excerpt->skip >= excerpt->total) {
+        list->skip = 0;
+        list_reload(view);
+        return OUTCOME_NONE;
+    }
+    Sheet *sheet = error ? sheet_new() : g_steal_pointer(&reading->sheet);
+    if (error) {
+        sheet->empty = sheet_format(sheet, "%s\n\n^L reads it again.", error->message);
+    }
+    list_show(view, sheet);
+    if (list->is_stale) {
         list_reload(view);
     }
     return OUTCOME_NONE;
@@ -52,17 +64,42 @@ static const TaskClass quick_reading = {TASK_QUICK,   "Reading",    false,
 static const TaskClass slow_reading = {TASK_LONG,    "Reading",    false,
                                        reading_work, reading_done, reading_free};
 
+static const TaskClass *reading_of(const ListView *list)
+{
+    return list->class->is_slow ? &slow_reading : &quick_reading;
+}
+
 void list_reload(View *view)
 {
     ListView *list = (ListView *)view;
-    const TaskClass *task = list->class->is_slow ? &slow_reading : &quick_reading;
-    list->is_stale = task_is_pending(view, task);
+    list->is_stale = task_is_pending(view, reading_of(list));
     if (!list->is_stale) {
         Reading *reading = g_new(Reading, 1);
         *reading = (Reading){list->class, subject_copy(&list->subject), sheet_new()};
         reading->subject.live = view->app->pulse ? g_array_ref(view->app->pulse->live) : NULL;
-        task_start(view, task, reading);
+        char *pattern = list->filter ? match_pattern(list->filter) : NULL;
+        reading->sheet->excerpt =
+            (Excerpt){list->skip, EXCERPT_ROWS, sheet_keep(reading->sheet, pattern, g_free), 0};
+        task_start(view, reading_of(list), reading);
     }
+}
+
+static void read_excerpt(ListView *list, size_t skip, int leap)
+{
+    list->skip = skip;
+    list->leap = leap;
+    task_drop(&list->view, reading_of(list));
+    list_reload(&list->view);
+}
+
+static bool has_rows_after(const Sheet *sheet)
+{
+    return sheet->excerpt.skip + sheet->rows->len < sheet->excerpt.total;
+}
+
+static const char *filter_of(const ListView *list)
+{
+    return list->filter ? list->filter : list->table->filter;
 }
 
 bool list_is_behind(View *view)
@@ -75,37 +112,64 @@ bool list_is_behind(View *view)
 
 static void refresh(View *view)
 {
-    const ListClass *class = ((ListView *)view)->class;
+    ListView *list = (ListView *)view;
+    const ListClass *class = list->class;
+    int64_t minute = class->follows_clock ? instant_now() / INSTANT_MINUTE : 0;
     if (class->refresh) {
         class->refresh(view);
-    } else if (class->read && (list_is_behind(view) || class->follows_live)) {
+    } else if (class->read &&
+               (list_is_behind(view) || class->follows_live || minute != list->minute)) {
         list_reload(view);
     }
+    list->minute = minute;
 }
 
 static void summarize(ListView *list)
 {
     const Table *table = list->table;
-    const char *summary = table->sheet->summary;
+    const Sheet *sheet = table->sheet;
+    GString *text = g_string_new(NULL);
+    guint marked = table_count_marks(table);
+    if (marked) {
+        g_string_append_printf(text, "◆ %s marked · ", figure_count(marked).text);
+    }
+    if (table->filter) {
+        g_string_append_printf(text, "/%s · %d of %u", table->filter, table_count(table),
+                               sheet->rows->len);
+    } else if (list->filter) {
+        g_string_append_printf(text, "/%s · %s found", list->filter,
+                               figure_count((int64_t)sheet->excerpt.total).text);
+    } else if (sheet->summary) {
+        g_string_append(text, sheet->summary);
+    }
     g_free(list->view.summary);
-    list->view.summary =
-        table->filter ? g_strdup_printf("/%s · %d of %u%s", table->filter, table_count(table),
-                                        table->sheet->rows->len, table->sheet->has_more ? "+" : "")
-                      : g_strdup(summary);
+    list->view.summary = g_string_free(text, false);
+}
+
+static void follow_selection(ListView *list)
+{
+    const Table *table = list->table;
+    const Excerpt *shown = &table->sheet->excerpt;
+    bool nears_edge =
+        (shown->skip && table->selected < NEAR_EDGE) ||
+        (has_rows_after(table->sheet) && table->selected + NEAR_EDGE >= table_count(table));
+    size_t position = shown->skip + (size_t)table->selected;
+    size_t skip = position - MIN(position, EXCERPT_ROWS / 2);
+    if (nears_edge && !table->filter && skip != list->skip &&
+        !task_is_pending(&list->view, reading_of(list))) {
+        read_excerpt(list, skip, 0);
+    }
 }
 
 /* Follows every change of the selection, the filter or the rows. */
 static Outcome moved(View *view)
 {
     ListView *list = (ListView *)view;
-    const Table *table = list->table;
     summarize(list);
     if (list->class->moved) {
         list->class->moved(view);
-    } else if (table->sheet->has_more && table->selected + NEAR_END >= table_count(table) &&
-               table->sheet->rows->len >= list->subject.limit) {
-        list->subject.limit *= 4;
-        list_reload(view);
+    } else {
+        follow_selection(list);
     }
     return OUTCOME_NONE;
 }
@@ -113,12 +177,17 @@ static Outcome moved(View *view)
 void list_show(View *view, Sheet *sheet)
 {
     ListView *list = (ListView *)view;
+    if (list->filter && !sheet->rows->len) {
+        sheet->empty = sheet_format(sheet, TABLE_NO_MATCH, list->filter);
+    }
     table_set_sheet(list->table, sheet);
     list->has_sheet = true;
     if (list->wanted_id) {
-        table_select(list->table, list->wanted_id);
+        table_bring_to_middle(list->table, list->wanted_id);
         g_clear_pointer(&list->wanted_id, g_free);
     }
+    table_move(list->table, list->leap);
+    list->leap = 0;
     moved(view);
 }
 
@@ -151,11 +220,19 @@ static Outcome down(View *view)
 
 static Outcome first(View *view)
 {
+    if (list_table(view)->sheet->excerpt.skip) {
+        read_excerpt((ListView *)view, 0, G_MININT);
+    }
     return move_by(view, G_MININT);
 }
 
 static Outcome last(View *view)
 {
+    const Sheet *sheet = list_table(view)->sheet;
+    if (has_rows_after(sheet)) {
+        size_t total = sheet->excerpt.total;
+        read_excerpt((ListView *)view, total - MIN(total, EXCERPT_ROWS), G_MAXINT);
+    }
     return move_by(view, G_MAXINT);
 }
 
@@ -185,14 +262,21 @@ static Outcome right(View *view)
 
 static void filter_changed(View *view, const char *text)
 {
-    table_set_filter(list_table(view), text);
+    ListView *list = (ListView *)view;
+    if (list->filter || list->skip || has_rows_after(list->table->sheet)) {
+        g_free(list->filter);
+        list->filter = text && *text ? g_strdup(text) : NULL;
+        text = NULL;
+        read_excerpt(list, 0, G_MININT);
+    }
+    table_set_filter(list->table, text);
     moved(view);
 }
 
 static Outcome filter(View *view)
 {
     return OUTCOME_PUSH(dialog_prompt(&(Prompt){.label = "/",
-                                                .text = list_table(view)->filter,
+                                                .text = filter_of((ListView *)view),
                                                 .hint = "text in any column",
                                                 .changed = filter_changed}));
 }
@@ -200,14 +284,17 @@ static Outcome filter(View *view)
 Outcome list_back(View *view)
 {
     Table *table = list_table(view);
-    if (g_hash_table_size(table->marks)) {
+    if (tasks_cancel(view->app->tasks, view)) {
+        return OUTCOME_NONE;
+    }
+    if (table_count_marks(table)) {
         g_hash_table_remove_all(table->marks);
-    } else if (table->filter) {
+    } else if (filter_of((ListView *)view)) {
         filter_changed(view, NULL);
     } else {
-        return general_back(view);
+        return OUTCOME_CLOSE;
     }
-    return OUTCOME_NONE;
+    return moved(view);
 }
 
 static void list_select(View *view, const char *id)
@@ -228,7 +315,7 @@ Outcome list_mark(View *view)
 Outcome list_mark_all(View *view)
 {
     table_toggle_all_marks(list_table(view));
-    return OUTCOME_NONE;
+    return moved(view);
 }
 
 Outcome list_view_row(View *view)
@@ -283,13 +370,18 @@ static void draw_panel(ListView *list, Canvas *canvas, Rect *area)
     g_autoptr(Prose) prose = prose_new();
     int width = area->width - 4;
     const char *title = list->class->describe(list->table->sheet, row, prose);
-    int most = MAX(area->height * 2 / 5, area->height - table_count(list->table) - 2);
     int wanted = prose_height(prose, width) + 1;
+    list->panel_height = MAX(list->panel_height, wanted > 1 ? wanted : 0);
+    int spare = area->height - table_count(list->table) - 2;
+    int taken = MIN(list->panel_height, area->height * 2 / 5);
+    Rect panel = rect_take_bottom(area, MAX(spare, taken));
     if (wanted > 1) {
-        bool is_spare = area->height - table_count(list->table) - 2 >= wanted;
-        Rect panel = rect_take_bottom(area, is_spare ? most : MIN(wanted, most));
         frame_rule(canvas, rect_take_top(&panel, 1), title);
         prose_draw(prose, canvas, rect_inset(panel, 2, 0), 0);
+        if (wanted - 1 > panel.height) {
+            canvas_text(canvas, panel.x + panel.width - 2, panel.y + panel.height - 1, 1, ROLE_MARK,
+                        "…");
+        }
     }
 }
 
@@ -321,6 +413,7 @@ static void clear(View *view)
     subject_clear(&list->subject);
     table_free(list->table);
     g_free(list->wanted_id);
+    g_free(list->filter);
 }
 
 static const Binding bindings[] = {
@@ -350,7 +443,6 @@ void *list_new_sized(const ListClass *class, size_t size, const char *title, con
     list->view.bindings = class->bindings;
     list->class = class;
     list->subject = subject ? subject_copy(subject) : (Subject){0};
-    list->subject.limit = FIRST_LIMIT;
     list->epoch = -1;
     list->table = table_new();
     return list;

@@ -9,8 +9,9 @@
 typedef struct {
     /* On a task's thread, inside a read transaction. NULL: the view calls list_show itself. */
     bool (*read)(Warehouse *warehouse, const Subject *subject, Sheet *sheet, GError **error);
-    bool is_slow;            /* it is read on TASK_LONG */
-    bool follows_live;       /* it is read again as runs move on, and not only after a change */
+    bool is_slow; /* it is read on TASK_LONG */
+    /* It is read again after a change, and with these also as runs move on, or each minute. */
+    bool follows_live, follows_clock;
     const Binding *bindings; /* may be NULL */
 
     /* These may be NULL. */
@@ -30,7 +31,13 @@ typedef struct {
     Table *table;
     char *wanted_id; /* the row to select when the first sheet comes; may be set after list_new */
     bool has_sheet, is_stale;
-    int64_t epoch; /* the App's, when it was last read */
+    int64_t epoch, minute; /* the App's and the clock's, when it was last read */
+    int panel_height;      /* only grows, so that the table doesn't shake as the selection moves */
+
+    /* Of a list that is too long to be read whole. Its reader applies the filter. */
+    size_t skip;
+    char *filter;
+    int leap; /* rows to move by when the next sheet comes */
 } ListView;
 
 /* Copies `subject`, which may be NULL. */

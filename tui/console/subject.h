@@ -13,10 +13,7 @@ typedef struct {
     GArray *ids; /* of int64_t; shared, and so never changed */
     Doc *edits;
 
-    /* A list sets these. The limit is how many rows to read; it rises while the sheet `has_more`
-     * and the operator nears the end or filters. */
-    size_t limit;
-    GArray *live; /* the Pulse's; shared */
+    GArray *live; /* a list sets this to the Pulse's; shared */
 } Subject;
 
 Subject subject_copy(const Subject *subject);

@@ -299,6 +299,19 @@ bool tasks_cancel(Tasks *tasks, const View *view)
     return any;
 }
 
+bool tasks_have_fresh_read(const Tasks *tasks, gint64 age)
+{
+    for (guint i = 0; i < tasks->pending->len; i++) {
+        const Task *task = pending_task(tasks, i);
+        bool reads = task->class->queue == TASK_QUICK ||
+                     (task->class->queue == TASK_LONG && task->class->label);
+        if (reads && task->view && g_get_monotonic_time() - task->started < age) {
+            return true;
+        }
+    }
+    return false;
+}
+
 size_t tasks_pending(const Tasks *tasks, TaskQueue queue)
 {
     size_t count = 0;

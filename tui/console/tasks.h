@@ -58,6 +58,8 @@ void tasks_forget(Tasks *tasks, const View *view);
 bool tasks_collect(Tasks *tasks, View **view, Outcome *outcome);
 /* Cancels the view's labelled reads. False if it has none. */
 bool tasks_cancel(Tasks *tasks, const View *view);
+/* Whether a read for a view was started less than that many microseconds ago, and hasn't ended. */
+bool tasks_have_fresh_read(const Tasks *tasks, gint64 age);
 size_t tasks_pending(const Tasks *tasks, TaskQueue queue);
 
 typedef struct {

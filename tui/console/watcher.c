@@ -1,25 +1,28 @@
 #include "tui/console/watcher.h"
 
 #include "tui/console/app.h"
+#include "tui/console/launch.h"
 
 enum {
     LOOK_EVERY = 500 * G_TIME_SPAN_MILLISECOND,
     LOOK_EVERY_WHEN_LIVE = 200 * G_TIME_SPAN_MILLISECOND,
-    /* Some changes leave the stamp as it is: a discard, a job falling due. */
-    REFRESH_EVERY = 10 * G_TIME_SPAN_SECOND,
+    /* For what leaves the stamp as it is: a discard, a new file, a job falling due. */
+    LOOK_CLOSELY_EVERY = 5 * G_TIME_SPAN_SECOND,
 };
 
 typedef struct {
     View view;
-    gint64 next_look, next_refresh;
-    bool was_abandoned, has_failed;
+    gint64 next_look, next_close_look;
+    PulseCounts counts;
+    bool is_hurried, was_abandoned, has_failed;
 } Watcher;
 
 typedef struct {
     char *known_stamp; /* NULL: count it as changed */
+    bool is_close;
     Pulse *pulse;
     bool changed;
-    int64_t open_rejects;
+    PulseCounts counts;
 } Look;
 
 static bool look_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *data, GError **error)
@@ -30,7 +33,8 @@ static bool look_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *data
         return false;
     }
     look->changed = g_strcmp0(look->known_stamp, look->pulse->stamp) != 0;
-    return !look->changed || pulse_all_open_rejects(warehouse, &look->open_rejects, error);
+    look->is_close |= look->changed;
+    return !look->is_close || pulse_count(warehouse, &look->counts, error);
 }
 
 /* Opening a warehouse for writing marks the runs whose process has died. */
@@ -59,15 +63,18 @@ static Outcome look_done(View *view, void *data, const GError *error)
     pulse_follow(look->pulse, app->pulse);
     pulse_free(app->pulse);
     app->pulse = g_steal_pointer(&look->pulse);
-    if (look->changed) {
-        app->epoch++;
-        app->open_rejects = look->open_rejects;
+    if (look->is_close) {
+        app->epoch += look->changed || had_failed ||
+                      look->counts.open_rejects != watcher->counts.open_rejects ||
+                      look->counts.undone_runs != watcher->counts.undone_runs;
+        watcher->counts = look->counts;
+        app->open_rejects = look->counts.open_rejects;
     }
     if (app->pulse->abandoned && !watcher->was_abandoned && !app->read_only) {
         task_start(view, &reopen_task, g_strdup(app->target));
     }
     watcher->was_abandoned = app->pulse->abandoned;
-    if (look->changed || was_live || app->pulse->live->len) {
+    if (look->is_close || was_live || app->pulse->live->len) {
         app_refresh_views(app);
     }
     return OUTCOME_NONE;
@@ -102,13 +109,14 @@ int watcher_step(View *view)
     }
     if (now >= watcher->next_look) {
         Look *look = g_new0(Look, 1);
-        if (app->pulse && now < watcher->next_refresh) {
-            look->known_stamp = g_strdup(app->pulse->stamp);
-        } else {
-            watcher->next_refresh = now + REFRESH_EVERY;
+        look->known_stamp = app->pulse && !watcher->is_hurried ? g_strdup(app->pulse->stamp) : NULL;
+        look->is_close = now >= watcher->next_close_look || watcher->has_failed;
+        if (look->is_close) {
+            watcher->next_close_look = now + LOOK_CLOSELY_EVERY;
         }
+        watcher->is_hurried = false;
         task_start(view, &look_task, look);
-        bool is_live = app->launches->len || (app->pulse && app->pulse->live->len);
+        bool is_live = launch_pending(app) || (app->pulse && app->pulse->live->len);
         watcher->next_look = now + (is_live ? LOOK_EVERY_WHEN_LIVE : LOOK_EVERY);
     }
     return (int)((watcher->next_look - now) / G_TIME_SPAN_MILLISECOND) + 1;
@@ -117,5 +125,6 @@ int watcher_step(View *view)
 void watcher_hurry(View *view)
 {
     Watcher *watcher = (Watcher *)view;
-    watcher->next_look = watcher->next_refresh = 0;
+    watcher->next_look = 0;
+    watcher->is_hurried = true;
 }

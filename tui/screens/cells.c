@@ -121,16 +121,20 @@ Role cells_status_role(const LoggedRun *run)
     }
 }
 
+const char *cells_status_glyph(const LoggedRun *run)
+{
+    return run->status == RUN_UNDONE      ? "↶"
+           : run->status == RUN_CANCELLED ? "⊘"
+                                          : figure_glyph(cells_status_role(run));
+}
+
 const char *cells_status(Sheet *sheet, const LoggedRun *run, const GArray *live)
 {
     const LiveRun *progress = run->status == RUN_RUNNING ? pulse_find_run(live, run->run_no) : NULL;
     if (progress) {
         return sheet_format(sheet, "▶ running %.0f%%", 100 * progress->progress.fraction);
     }
-    const char *glyph = run->status == RUN_UNDONE      ? "↶"
-                        : run->status == RUN_CANCELLED ? "⊘"
-                                                       : figure_glyph(cells_status_role(run));
-    return sheet_format(sheet, "%s %s", glyph, run_status_name(run->status));
+    return sheet_format(sheet, "%s %s", cells_status_glyph(run), run_status_name(run->status));
 }
 
 const char *cells_first_line(Sheet *sheet, const char *message)
@@ -168,21 +172,18 @@ void cells_write_live_runs(Prose *prose, const GArray *live)
     }
 }
 
-void cells_count_rows(Sheet *sheet, const Subject *subject, const char *noun)
+void cells_count_rows(Sheet *sheet, const char *noun)
 {
-    sheet->has_more = sheet->rows->len >= subject->limit;
-    sheet->summary = sheet_format(sheet, "%s%s", figure_counted(sheet->rows->len, noun).text,
-                                  sheet->has_more ? " and more" : "");
+    size_t count = MAX(sheet->rows->len, sheet->excerpt.total);
+    sheet->summary = sheet_format(sheet, "%s", figure_counted((int64_t)count, noun).text);
 }
 
 void cells_write_changed(Prose *prose, const Sheet *sheet, const SheetRow *row)
 {
     int margin = 0;
     for (guint i = 0; i < sheet->columns->len; i++) {
-        if (row->cells[i].role == ROLE_CHANGED) {
-            int width = canvas_measure(sheet_column(sheet, i)->title, WIDEST_LABEL);
-            margin = MAX(margin, width + 2);
-        }
+        int width = canvas_measure(sheet_column(sheet, i)->title, WIDEST_LABEL);
+        margin = MAX(margin, width + 2);
     }
     for (guint i = 0; i < sheet->columns->len; i++) {
         if (row->cells[i].role == ROLE_CHANGED) {

@@ -4,7 +4,6 @@
 #include "core/browse/pulse.h"
 #include "core/browse/run_log.h"
 #include "core/store/layout.h"
-#include "tui/console/subject.h"
 #include "tui/widgets/sheet.h"
 
 /* A count; zero is muted. */
@@ -32,12 +31,13 @@ Role cells_role(const Layout *layout, const Value *row, size_t place);
 /* Whether it is a declared column or a look-up. */
 bool cells_is_content(const Layout *layout, size_t place);
 
-/* For a sheet that was read up to the subject's limit: sets its summary and `has_more`. */
-void cells_count_rows(Sheet *sheet, const Subject *subject, const char *noun);
+/* Sets the summary to the number of rows, those outside the excerpt included. */
+void cells_count_rows(Sheet *sheet, const char *noun);
 /* A line for each of the row's cells that is marked as changed. */
 void cells_write_changed(Prose *prose, const Sheet *sheet, const SheetRow *row);
 
 Role cells_status_role(const LoggedRun *run);
+const char *cells_status_glyph(const LoggedRun *run);
 /* The glyph and the word. `live` may be NULL. */
 const char *cells_status(Sheet *sheet, const LoggedRun *run, const GArray *live);
 /* The first line of a message, which may be NULL. */

@@ -2,6 +2,8 @@
 #include "tui/screens/screens.h"
 
 #include "core/jobs/compare.h"
+#include "tui/console/app.h"
+#include "tui/console/dialogs.h"
 #include "tui/console/list_view.h"
 #include "tui/screens/cells.h"
 #include "tui/screens/rows.h"
@@ -18,6 +20,12 @@ typedef struct {
 } Found;
 
 typedef struct {
+    ListView list;
+    char *only; /* entities' names as typed; NULL for all */
+} ChecksView;
+
+typedef struct {
+    GStrv entities;
     bool with_sources;
     Sheet *sheet;
     Task *task;
@@ -80,7 +88,8 @@ static bool check(Task *task, Warehouse *warehouse, void *data, GError **error)
     sheet_add_columns(sheet, columns, G_N_ELEMENTS(columns));
     checking->task = task;
     checking->share = checking->with_sources ? 0.5 : 1;
-    CheckRequest request = {NULL, found, checked, progress, checking};
+    CheckRequest request = {(const char *const *)checking->entities, found, checked, progress,
+                            checking};
     if (!check_warehouse(warehouse, &request, error) ||
         !jobs_check_overdue(warehouse, &request, error)) {
         return false;
@@ -111,16 +120,31 @@ static Outcome check_done(View *view, void *data, const GError *error)
 static void checking_free(void *data)
 {
     sheet_free(((Checking *)data)->sheet);
+    g_strfreev(((Checking *)data)->entities);
     g_free(data);
 }
 
 static const TaskClass checking_task = {TASK_LONG, "Checking", false,
                                         check,     check_done, checking_free};
 
+static GStrv split_names(const char *typed)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_auto(GStrv) words = g_strsplit_set(typed ? typed : "", ", ", -1);
+    for (char **word = words; *word; word++) {
+        if (**word) {
+            g_strv_builder_add(names, *word);
+        }
+    }
+    return g_strv_builder_end(names);
+}
+
 static Outcome start(View *view, bool with_sources)
 {
     Checking *checking = g_new(Checking, 1);
-    *checking = (Checking){.with_sources = with_sources, .sheet = sheet_new()};
+    *checking = (Checking){.entities = split_names(((ChecksView *)view)->only),
+                           .with_sources = with_sources,
+                           .sheet = sheet_new()};
     task_start(view, &checking_task, checking);
     return OUTCOME_NONE;
 }
@@ -133,6 +157,35 @@ static Outcome check_loaded(View *view)
 static Outcome check_with_sources(View *view)
 {
     return start(view, true);
+}
+
+static Outcome names_typed(View *view, const char *text, G_GNUC_UNUSED void *data)
+{
+    g_auto(GStrv) names = split_names(text);
+    g_autoptr(GError) error = NULL;
+    for (char **name = names; *name; name++) {
+        if (!model_entity(app_model(view->app), *name, &error)) {
+            return outcome_error(error);
+        }
+    }
+    g_free(((ChecksView *)view)->only);
+    ((ChecksView *)view)->only = g_strdup(text);
+    g_free(view->title);
+    view->title = g_strconcat("Checks", *names ? " of " : NULL, text, NULL);
+    return start(view, false);
+}
+
+static Outcome choose_entities(View *view)
+{
+    return OUTCOME_PUSH(dialog_prompt(&(Prompt){.label = "check only",
+                                                .text = ((ChecksView *)view)->only,
+                                                .hint = "entities' names; empty is all",
+                                                .accept = names_typed}));
+}
+
+static void clear(View *view)
+{
+    g_free(((ChecksView *)view)->only);
 }
 
 static const char *needs_rest(View *view)
@@ -168,10 +221,11 @@ View *screen_checks(void)
         {ACTION_CHECK, check_loaded, NULL, needs_rest},
         {ACTION_CHECK_SOURCE, check_with_sources, NULL, needs_rest},
         {ACTION_OPEN, open_finding, "member", needs_entity},
+        {ACTION_CHECK_ONLY, choose_entities, NULL, needs_rest},
         {0},
     };
-    static const ListClass class = {.bindings = bindings, .describe = describe};
-    View *view = list_new(&class, "Checks", NULL);
+    static const ListClass class = {.bindings = bindings, .describe = describe, .clear = clear};
+    View *view = list_new_sized(&class, sizeof(ChecksView), "Checks", NULL);
     Sheet *sheet = sheet_new();
     sheet->empty = "r checks what is loaded: periods, keys, look-ups and rules.\n"
                    "s also reads each job's source again, and lists what differs.\n\n"

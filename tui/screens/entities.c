@@ -185,7 +185,7 @@ static bool read_columns(Warehouse *warehouse, const Subject *subject, Sheet *sh
     const Entity *entity = model_entity(warehouse->model, subject->entity, error);
     if (entity) {
         add_columns(sheet, entity);
-        cells_count_rows(sheet, &(Subject){.limit = SIZE_MAX}, "column");
+        cells_count_rows(sheet, "column");
     }
     return entity != NULL;
 }
@@ -231,7 +231,6 @@ static const Binding bindings[] = {
     {ACTION_COLUMNS, open_columns, NULL, list_needs_row},
     {ACTION_RESET, reset, NULL, list_needs_row},
     {ACTION_DROP, drop, NULL, list_needs_row},
-    {ACTION_BACKUP, upkeep_backup, NULL, NULL},
     {ACTION_EXPORT_MODEL, upkeep_export_model, NULL, NULL},
     {ACTION_APPLY_MODEL, upkeep_apply_model, NULL, NULL},
     {0},

@@ -85,21 +85,22 @@ static void add_version(Sheet *sheet, History *history, const Value *row, const 
 static void add_versions(Sheet *sheet, History *history)
 {
     const Layout *layout = history->shown.layout;
+    const Batch *versions = history->versions;
     const Value *before = NULL;
     int number = 0;
-    for (size_t i = 0; i < history->versions->count; i++) {
-        const Value *row = batch_row(history->versions, i);
-        if (before && system_of(layout, before, SYSTEM_SOURCE_ID) !=
-                          system_of(layout, row, SYSTEM_SOURCE_ID)) {
-            before = NULL;
-            number = 0;
-        }
-        Instant start = system_of(layout, row, SYSTEM_VALID_FROM);
-        if (before && system_of(layout, before, SYSTEM_VALID_TO) < start) {
-            add_gap(sheet, history, before, start);
-        }
+    for (size_t i = 0; i < versions->count; i++) {
+        const Value *row = batch_row(versions, i);
         add_version(sheet, history, row, before, ++number);
-        before = row;
+        const Value *next = i + 1 < versions->count ? batch_row(versions, i + 1) : NULL;
+        bool goes_on = next && system_of(layout, next, SYSTEM_SOURCE_ID) ==
+                                   system_of(layout, row, SYSTEM_SOURCE_ID);
+        Instant next_start =
+            goes_on ? system_of(layout, next, SYSTEM_VALID_FROM) : layout->model->high_date;
+        if (system_of(layout, row, SYSTEM_VALID_TO) < next_start) {
+            add_gap(sheet, history, row, next_start);
+        }
+        before = goes_on ? row : NULL;
+        number = goes_on ? number : 0;
     }
 }
 
@@ -165,6 +166,16 @@ static void write_value(Prose *panel, Role role, const Layout *layout, const Val
     prose_add(panel, text ? role : ROLE_MARK, "%s", text ? text : text_null_mark());
 }
 
+static void write_absence(Prose *panel, const Period *period, const Model *model)
+{
+    prose_add(panel, ROLE_PLAIN, "It left on %s, and ", figure_time(period->from, model).text);
+    if (period->to == model->high_date) {
+        prose_add(panel, ROLE_PLAIN, "hasn't come back.");
+    } else {
+        prose_add(panel, ROLE_PLAIN, "came back on %s.", figure_time(period->to, model).text);
+    }
+}
+
 static const char *describe(const Sheet *sheet, const SheetRow *row, Prose *panel)
 {
     const History *history = sheet->data;
@@ -172,9 +183,7 @@ static const char *describe(const Sheet *sheet, const SheetRow *row, Prose *pane
     const Step *step = row->item;
     const Period *period = &history->periods[row - sheet_row(sheet, 0)];
     if (!step->row) {
-        prose_add(panel, ROLE_PLAIN, "It left on %s, and came back on %s.",
-                  figure_time(period->from, layout->model).text,
-                  figure_time(period->to, layout->model).text);
+        write_absence(panel, period, layout->model);
         return "Absent";
     }
     const DbTable *table = &layout->stores[STORE_VERSIONS].table;
@@ -258,6 +267,11 @@ static const Layout *layout_of(View *view)
     return history_of(view)->shown.layout;
 }
 
+static const char *needs_facts(View *view)
+{
+    return selected_version(view) ? rows_why_no_facts(layout_of(view)) : needs_version(view);
+}
+
 static Outcome open_run(View *view)
 {
     return OUTCOME_PUSH(run_new(system_of(layout_of(view), selected_version(view), SYSTEM_RUN_NO)));
@@ -301,7 +315,7 @@ View *history_new(const Entity *entity, const Value *key, int64_t selected_id)
 {
     static const Binding bindings[] = {
         {ACTION_OPEN, open_run, "its run", needs_version},
-        {ACTION_FACTS, facts, NULL, needs_version},
+        {ACTION_FACTS, facts, NULL, needs_facts},
         {ACTION_AS_OF, as_of, "all as of then", needs_version},
         {ACTION_DIMENSION, dimension, NULL, needs_lookups},
         {ACTION_ERASE, erase, NULL, needs_version},

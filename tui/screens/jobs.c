@@ -7,6 +7,7 @@
 #include "tui/console/launch.h"
 #include "tui/console/list_view.h"
 #include "tui/screens/cells.h"
+#include "tui/screens/runs.h"
 #include "tui/screens/slices.h"
 #include "tui/screens/upkeep.h"
 #include "tui/widgets/figures.h"
@@ -213,19 +214,10 @@ static Outcome dry_run(View *view)
     return slices_run(view, selected(view)->name, "--dry-run");
 }
 
-static Outcome force_confirmed(View *view, void *name)
-{
-    return slices_run(view, name, "--force");
-}
-
 static Outcome force(View *view)
 {
     const char *name = selected(view)->name;
-    return OUTCOME_PUSH(dialog_confirm(
-        &(Confirm){"Force", "run", force_confirmed, g_strdup(name), g_free},
-        "Run %s without its guards?\n\nIt then loads even an input that closes most members, or "
-        "that is mostly rejected.",
-        name));
+    return run_ask_to_force(name, g_strdupv((GStrv)(const char *[]){"run", name, "--force", NULL}));
 }
 
 static Outcome run_all(View *view)
@@ -266,7 +258,8 @@ static const char *needs_no_agent(View *view)
 
 static Outcome agent_confirmed(View *view, G_GNUC_UNUSED void *data)
 {
-    return launch_start(view->app, &(Launch){"The agent", (const char *[]){"agent", NULL}, false});
+    return launch_lasting(view->app,
+                          &(Launch){"The agent", (const char *[]){"agent", NULL}, false});
 }
 
 static Outcome start_agent(G_GNUC_UNUSED View *view)

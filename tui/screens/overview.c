@@ -7,21 +7,21 @@
 #include "tui/console/frame.h"
 #include "tui/console/list_view.h"
 #include "tui/screens/cells.h"
+#include "tui/screens/intakes.h"
 #include "tui/screens/rows.h"
 #include "tui/screens/runs.h"
 #include "tui/screens/upkeep.h"
 #include "tui/widgets/figures.h"
 
 #include <inttypes.h>
-#include <math.h>
 
-enum { DAYS = 90, WIDEST_NAME = 20, FIGURES_WIDTH = 30 };
+enum { LATEST_RUNS = 30, RUN_NAME_WIDTH = 28 };
 
+/* A sheet's data. */
 typedef struct {
-    const Entity *entity;
-    int64_t members;
-    int64_t rows[DAYS];
-} Intake;
+    Intakes *intakes;
+    Prose *latest;
+} Overview;
 
 static const char *explain(Sheet *sheet, const Attention *item)
 {
@@ -53,20 +53,51 @@ static const char *explain(Sheet *sheet, const Attention *item)
     }
 }
 
-static bool read_intakes(Warehouse *warehouse, Sheet *sheet, GError **error)
+static void write_run(Prose *prose, Sheet *sheet, const LoggedRun *run, int margin)
 {
-    Model *model = warehouse->model;
-    Intake *intakes = ARENA_NEW(&sheet->arena, Intake, model->entity_count);
-    sheet->data = intakes;
-    for (size_t i = 0; i < model->entity_count; i++) {
-        const Entity *entity = &model->entities[i];
-        g_autoptr(Layout) layout = layout_read(warehouse->db, model, entity, error);
-        if (!layout || !run_log_rows_per_day(warehouse, entity, intakes[i].rows, DAYS, error)) {
-            return false;
-        }
-        intakes[i].entity = entity;
-        intakes[i].members = layout->members;
+    Role role = cells_status_role(run);
+    g_autofree char *label = g_strdup_printf("%s %s", cells_status_glyph(run), run->mapping);
+    prose_label(prose, role == ROLE_BAD ? role : ROLE_PLAIN, margin, label);
+    prose_add(prose, ROLE_MUTED, "%s  ", figure_recent(run->start, sheet->model).text);
+    if (run->status != RUN_DONE || !run->is_own) {
+        prose_add(prose, role, "%s", run_status_name(run->status));
+        return;
     }
+    prose_add(prose, ROLE_PLAIN, "%s read", figure_count(run->counts.read).text);
+    const struct {
+        int64_t count;
+        const char *what;
+        Role role;
+    } counts[] = {{run->counts.inserted, "new", ROLE_MUTED},
+                  {run->counts.closed, "closed", ROLE_MUTED},
+                  {run->counts.updated, "updated", ROLE_MUTED},
+                  {run->counts.rejected, "rejected", ROLE_WARNING}};
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
+        if (counts[i].count) {
+            prose_add(prose, counts[i].role, ", %s %s", figure_count(counts[i].count).text,
+                      counts[i].what);
+        }
+    }
+}
+
+static bool read_activity(Warehouse *warehouse, Sheet *sheet, GError **error)
+{
+    g_autoptr(RunLog) log = run_log_newest(warehouse->db, &(Excerpt){.limit = LATEST_RUNS}, error);
+    Overview *overview = ARENA_NEW(&sheet->arena, Overview, 1);
+    *overview = (Overview){log ? intakes_read(warehouse, sheet, error) : NULL,
+                           SHEET_KEEP(sheet, prose_new(), prose_free)};
+    if (!overview->intakes) {
+        return false;
+    }
+    int margin = 0;
+    for (size_t i = 0; i < log->count; i++) {
+        int width = canvas_measure(log->runs[i].mapping, RUN_NAME_WIDTH);
+        margin = MAX(margin, width + 4);
+    }
+    for (size_t i = 0; i < log->count; i++) {
+        write_run(overview->latest, sheet, &log->runs[i], margin);
+    }
+    sheet->data = overview;
     return true;
 }
 
@@ -92,51 +123,15 @@ static bool read_overview(Warehouse *warehouse, G_GNUC_UNUSED const Subject *sub
                        ? "✓ Nothing needs attention."
                        : "This warehouse is empty.\n\nPress 2, then n, to make an entity from a "
                          "file or a table. Or press 7 to add a source first.";
-    return read_intakes(warehouse, sheet, error);
+    return read_activity(warehouse, sheet, error);
 }
 
-static void draw_sparkline(Canvas *canvas, int x, int y, const int64_t *rows, int days)
+static void draw_section(Canvas *canvas, Rect *area, const char *title, Prose *prose)
 {
-    static const char *const levels[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇"};
-    int64_t most = 1;
-    for (int i = 0; i < days; i++) {
-        most = MAX(most, rows[i]);
-    }
-    for (int i = 0; i < days; i++) {
-        int level = (int)ceil((double)rows[i] / (double)most * (G_N_ELEMENTS(levels) - 1));
-        canvas_fill(canvas, (Rect){x + i, y, 1, 1}, rows[i] ? ROLE_ACCENT : ROLE_MUTED,
-                    levels[level]);
-    }
-}
-
-static void draw_intakes(const Sheet *sheet, Canvas *canvas, Rect area)
-{
-    const Intake *intakes = sheet->data;
-    int count = (int)sheet->model->entity_count;
-    int name_width = 0;
-    for (int i = 0; i < count; i++) {
-        int width = canvas_measure(intakes[i].entity->name, WIDEST_NAME);
-        name_width = MAX(name_width, width);
-    }
-    int room = area.width - name_width - FIGURES_WIDTH - 6;
-    int days = room >= DAYS ? DAYS : room >= 60 ? 60 : room >= 30 ? 30 : 7;
-    g_autofree char *title = g_strdup_printf("Rows read per day, last %d days", days);
-    frame_rule(canvas, rect_take_top(&area, 1), title);
-    int spacing = area.height >= 2 * count ? 2 : 1;
-    rect_take_top(&area, spacing - 1);
-    for (int i = 0; i < count && area.height; i++) {
-        int y = rect_take_top(&area, spacing).y;
-        int x = area.x + name_width + 4;
-        canvas_text(canvas, area.x + 2, y, name_width, ROLE_STRONG, intakes[i].entity->name);
-        draw_sparkline(canvas, x, y, intakes[i].rows + DAYS - days, days);
-        int64_t today = intakes[i].rows[DAYS - 1];
-        x += days;
-        canvas_text_right(canvas, x, y, 6, today ? ROLE_PLAIN : ROLE_MUTED,
-                          figure_short((double)today).text);
-        x = canvas_text(canvas, x + 7, y, area.width, ROLE_MUTED, "today");
-        canvas_text_right(canvas, x, y, 7, ROLE_PLAIN,
-                          figure_short((double)intakes[i].members).text);
-        canvas_text(canvas, x + 8, y, area.width, ROLE_MUTED, "current");
+    int height = prose_height(prose, area->width - 4);
+    if (height && area->height > 1) {
+        frame_rule(canvas, rect_take_top(area, 1), title);
+        prose_draw(prose, canvas, rect_inset(rect_take_top(area, height + 1), 2, 0), 0);
     }
 }
 
@@ -144,21 +139,17 @@ static void draw_intakes(const Sheet *sheet, Canvas *canvas, Rect area)
 static void illustrate(View *view, Canvas *canvas, Rect *area)
 {
     const Table *table = list_table(view);
-    const Sheet *sheet = table->sheet;
-    if (!sheet->data || !sheet->model->entity_count) {
+    const Overview *overview = table->sheet->data;
+    if (!overview || !table->sheet->model->entity_count) {
         return;
     }
     int kept = MIN(MAX(table_count(table) + 2, 3), MAX(area->height / 2, 3));
     Rect below = rect_take_bottom(area, area->height - kept);
-    const GArray *live = view->app->pulse->live;
-    if (live->len) {
-        g_autoptr(Prose) prose = prose_new();
-        cells_write_live_runs(prose, live);
-        frame_rule(canvas, rect_take_top(&below, 1), "Running");
-        Rect lines = rect_take_top(&below, prose_height(prose, below.width - 4) + 1);
-        prose_draw(prose, canvas, rect_inset(lines, 2, 0), 0);
-    }
-    draw_intakes(sheet, canvas, below);
+    g_autoptr(Prose) live = prose_new();
+    cells_write_live_runs(live, view->app->pulse->live);
+    draw_section(canvas, &below, "Running", live);
+    intakes_draw(overview->intakes, canvas, &below);
+    draw_section(canvas, &below, "Latest runs", overview->latest);
 }
 
 static Outcome go_to(ScreenId screen, const char *row_id)
@@ -195,9 +186,13 @@ View *screen_overview(void)
     static const Binding bindings[] = {
         {ACTION_OPEN, open_item, NULL, list_needs_row},
         {ACTION_BACKUP, upkeep_backup, NULL, NULL},
+        {ACTION_COPY, upkeep_copy, NULL, NULL},
         {0},
     };
-    static const ListClass class = {
-        .read = read_overview, .is_slow = true, .bindings = bindings, .illustrate = illustrate};
+    static const ListClass class = {.read = read_overview,
+                                    .is_slow = true,
+                                    .follows_clock = true,
+                                    .bindings = bindings,
+                                    .illustrate = illustrate};
     return list_new(&class, "Overview", NULL);
 }

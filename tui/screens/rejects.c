@@ -20,9 +20,8 @@ typedef struct {
     const char *entity;
     const int64_t *ids;
     size_t count;
-    int64_t entity_total; /* where it is a group */
-    const char *kind;
-    Reject reject; /* where it is one */
+    const char *kind; /* where it is a group */
+    Reject reject;    /* where it is one */
 } Rejected;
 
 static Rejected *rejected_new(Sheet *sheet, Rejected rejected)
@@ -53,14 +52,13 @@ static Rejected *decode(Sheet *sheet, Rejects *rejects, const char *entity, cons
 }
 
 /* The rejects that an action is for: the sheet's own, or the marked rows', or the selected row's.
- * The subject's number is how many the entity has in all, where that is known. */
+ */
 static Subject chosen_rejects(View *view)
 {
     const Rejected *own = list_table(view)->sheet->data;
     g_autoptr(GPtrArray) rows = table_chosen(list_table(view));
     const Rejected *first = own ? own : ((SheetRow *)g_ptr_array_index(rows, 0))->item;
     Subject subject = {.entity = g_strdup(first->entity),
-                       .number = first->entity_total,
                        .ids = g_array_new(false, false, sizeof(int64_t))};
     for (guint i = 0; i < (own ? 1 : rows->len); i++) {
         const Rejected *each = own ? own : ((SheetRow *)g_ptr_array_index(rows, i))->item;
@@ -90,11 +88,11 @@ static Outcome launch_recycling(View *view, const Subject *chosen, const Doc *ed
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(words, g_strdup("recycle"));
     g_ptr_array_add(words, g_strdup(chosen->entity));
-    /* All of them need no list, which for very many wouldn't fit on a command line. */
-    bool is_all = chosen->ids->len == chosen->number && !doc_count(edits);
-    for (guint i = 0; !is_all && i < chosen->ids->len; i++) {
-        g_ptr_array_add(words,
-                        g_strdup_printf("--id=%" PRId64, g_array_index(chosen->ids, int64_t, i)));
+    /* Very many wouldn't fit on a command line. */
+    g_ptr_array_add(words, g_strdup("--id=-"));
+    g_autoptr(GString) ids = g_string_new(NULL);
+    for (guint i = 0; i < chosen->ids->len; i++) {
+        g_string_append_printf(ids, "%" PRId64 "\n", g_array_index(chosen->ids, int64_t, i));
     }
     for (size_t i = 0; i < doc_count(edits); i++) {
         const Doc *edit = doc_item(edits, i);
@@ -104,7 +102,8 @@ static Outcome launch_recycling(View *view, const Subject *chosen, const Doc *ed
     g_hash_table_remove_all(list_table(view)->marks);
     g_autofree char *label =
         g_strconcat("Recycling of ", figure_counted(chosen->ids->len, "reject").text, NULL);
-    return launch_start(view->app, &(Launch){label, (const char *const *)words->pdata, false});
+    return launch_feed(view->app, &(Launch){label, (const char *const *)words->pdata, false},
+                       ids->str);
 }
 
 static Outcome recycle(View *view)
@@ -249,13 +248,13 @@ static bool read_group(Warehouse *warehouse, const Subject *subject, Sheet *shee
                                           {.title = "ROW"}};
     g_autoptr(Rejects) rejects = rejects_new(warehouse, subject->entity, error);
     g_autoptr(Batch) rows = rejects ? reject_groups_rows(warehouse, subject->entity, subject->name,
-                                                         subject->limit, error)
+                                                         &sheet->excerpt, error)
                                     : NULL;
     sheet_add_columns(sheet, columns, G_N_ELEMENTS(columns));
     for (size_t i = 0; rows && i < rows->count; i++) {
         add_reject(sheet, decode(sheet, rejects, subject->entity, batch_row(rows, i)));
     }
-    cells_count_rows(sheet, subject, "reject");
+    cells_count_rows(sheet, "reject");
     sheet->frozen = 1;
     sheet->empty = "None of these is open any more. Esc goes back.";
     return rows != NULL;
@@ -329,12 +328,10 @@ static int64_t add_groups(Sheet *sheet, const Entity *entity, const GPtrArray *g
 {
     int64_t total = 0;
     for (guint i = 0; i < groups->len; i++) {
-        total += ((RejectGroup *)g_ptr_array_index(groups, i))->ids->len;
-    }
-    for (guint i = 0; i < groups->len; i++) {
         const RejectGroup *group = g_ptr_array_index(groups, i);
-        Rejected item = {entity->name, (int64_t *)(void *)group->ids->data, group->ids->len, total,
+        Rejected item = {entity->name, (int64_t *)(void *)group->ids->data, group->ids->len,
                          .kind = group->kind};
+        total += group->ids->len;
         sheet_add_row(sheet, rejected_new(sheet, item), "%s\n%s", entity->name, group->kind);
         sheet_add(sheet, ROLE_STRONG, entity->name);
         cells_add_count(sheet, ROLE_WARNING, group->ids->len);

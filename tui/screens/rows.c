@@ -437,6 +437,12 @@ static const char *needs_member(View *view)
     return row[0].integer > 0 ? NULL : "rows 0 and -99 stand for no member";
 }
 
+static const char *needs_facts(View *view)
+{
+    const char *reason = needs_member(view);
+    return reason ? reason : rows_why_no_facts(window_of(view)->shown.layout);
+}
+
 static Batch *selected_key(View *view)
 {
     return links_key_of(window_of(view)->shown.layout, list_item(view));
@@ -493,12 +499,12 @@ static void clear(View *view)
 
 static const Binding bindings[] = {
     {ACTION_OPEN, open_row, "history", needs_member},
-    {ACTION_FILTER, filter, NULL, needs_sheet},
+    {ACTION_FILTER, filter, NULL, NULL},
     {ACTION_SORT, sort, NULL, needs_sheet},
     {ACTION_ALL_VERSIONS, all_versions, NULL, needs_versions},
     {ACTION_AS_OF, as_of, NULL, needs_versions},
-    {ACTION_WHERE, where, NULL, needs_sheet},
-    {ACTION_FACTS, facts, NULL, needs_member},
+    {ACTION_WHERE, where, NULL, NULL},
+    {ACTION_FACTS, facts, NULL, needs_facts},
     {ACTION_DIMENSION, dimension, NULL, needs_lookups},
     {ACTION_COUNT_VALUES, count_values, NULL, needs_sheet},
     {ACTION_EXPORT, export_rows, NULL, needs_sheet},

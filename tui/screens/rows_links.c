@@ -8,6 +8,7 @@
 #include "tui/console/change.h"
 #include "tui/console/list_view.h"
 #include "tui/screens/cells.h"
+#include "tui/text.h"
 #include "tui/widgets/figures.h"
 
 /* One way on, where there are several to choose from. */
@@ -50,10 +51,24 @@ static Outcome choose_way(const char *title, Sheet *ways)
     return OUTCOME_PUSH(view);
 }
 
+static void add_sought(Sheet *sheet, const Layout *layout, const Lookup *lookup, const Value *row)
+{
+    g_autoptr(GString) sought = g_string_new(NULL);
+    for (size_t i = 0; i < lookup->by_count; i++) {
+        const char *text = cells_text(sheet, layout, row, layout_column_place(lookup->by[i]));
+        g_string_append_printf(sought, "%s%s %s", i ? ", " : "",
+                               layout->entity->columns[lookup->by[i]].name,
+                               text ? text : text_null_mark());
+    }
+    sheet_add(sheet, ROLE_MUTED, sought->str);
+}
+
 Outcome rows_follow_key(const Layout *layout, const Value *row, size_t place)
 {
-    static const SheetColumn columns[] = {
-        {.title = "ENTITY"}, {.title = "LOOK-UP"}, {.title = "KEY", .right = true}};
+    static const SheetColumn columns[] = {{.title = "ENTITY"},
+                                          {.title = "LOOK-UP"},
+                                          {.title = "KEY", .right = true},
+                                          {.title = "BY"}};
     const Entity *fact = layout->entity;
     bool is_chosen = cells_is_content(layout, place) && place > fact->column_count;
     Sheet *sheet = sheet_new();
@@ -67,6 +82,7 @@ Outcome rows_follow_key(const Layout *layout, const Value *row, size_t place)
         }
         Way *way = add_way(sheet, lookup->target, lookup);
         sheet_add(sheet, cells_role(layout, row, own), cells_text(sheet, layout, row, own));
+        add_sought(sheet, layout, lookup, row);
         way->query.scope = ROWS_ALL;
         if (lookup->durable || row[own].integer <= 0) {
             way->query.link = sheet_keep(sheet, links_to_target(lookup, row[own].integer), g_free);
@@ -75,6 +91,12 @@ Outcome rows_follow_key(const Layout *layout, const Value *row, size_t place)
         }
     }
     return choose_way("look-ups", sheet);
+}
+
+const char *rows_why_no_facts(const Layout *layout)
+{
+    g_autoptr(GArray) referrers = links_referrers(layout->model, layout->entity);
+    return referrers->len ? NULL : "no fact looks it up";
 }
 
 typedef struct {

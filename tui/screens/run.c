@@ -2,7 +2,7 @@
 #include "tui/screens/runs.h"
 
 #include "core/browse/links.h"
-#include "core/report/diff.h"
+#include "core/browse/run_changes.h"
 #include "tui/console/list_view.h"
 #include "tui/screens/cells.h"
 #include "tui/screens/rows.h"
@@ -15,18 +15,10 @@ enum { LABEL_WIDTH = 9 };
 
 /* A row's item. */
 typedef struct {
-    const Entity *entity;
-    Batch *key;
-    int64_t id;
+    const Layout *layout;
+    const Value *version;
+    bool is_followed; /* the next row is the version that starts where this one ends */
 } Touched;
-
-typedef struct {
-    Sheet *sheet;
-    const Diff *diff;
-    Shown shown;
-    size_t limit;
-    Batch *last_closed; /* the version that the row before closed, if it did */
-} Filling;
 
 void run_write_facts(Prose *prose, const LoggedRun *run, const Model *model)
 {
@@ -80,49 +72,13 @@ static void write_lead(Sheet *sheet, const LoggedRun *run, const GArray *live)
     run_write_facts(lead, run, sheet->model);
 }
 
-/* The version that a new one follows, if the same run closed it. */
-static const Value *predecessor(const Filling *filling, const Batch *key)
-{
-    if (!filling->last_closed->count) {
-        return NULL;
-    }
-    const Value *closed = batch_row(filling->last_closed, 0);
-    g_autoptr(Batch) closed_key = links_key_of(filling->diff->layout, closed);
-    for (size_t i = 0; i < key->width; i++) {
-        if (!value_equal(&key->values[i], &closed_key->values[i])) {
-            return NULL;
-        }
-    }
-    return closed;
-}
-
 static const char *or_null_mark(const char *text)
 {
     return text ? text : text_null_mark();
 }
 
-static void add_cells(const Filling *filling, const DiffRow *change, const Value *followed)
-{
-    Sheet *sheet = filling->sheet;
-    const Layout *layout = filling->diff->layout;
-    const Value *row = change->after ? change->after : change->before;
-    const Value *old = followed ? followed : change->before;
-    for (size_t i = 0; i < filling->shown.count; i++) {
-        size_t place = filling->shown.places[i];
-        const char *text = cells_text(sheet, layout, row, place);
-        bool differs = followed ? cells_is_content(layout, place) &&
-                                      !value_equal(&followed[place], &row[place])
-                                : diff_column_changed(filling->diff, change, place);
-        if (differs) {
-            sheet_addf(sheet, ROLE_CHANGED, "%s → %s",
-                       or_null_mark(cells_text(sheet, layout, old, place)), or_null_mark(text));
-        } else {
-            sheet_add(sheet, cells_role(layout, row, place), text);
-        }
-    }
-}
-
-static bool add_change(void *context, const DiffRow *change, G_GNUC_UNUSED GError **error)
+static void add_change(Sheet *sheet, const Diff *diff, const Shown *shown, const RunChange *change,
+                       bool is_followed)
 {
     static const struct {
         const char *glyph;
@@ -131,37 +87,45 @@ static bool add_change(void *context, const DiffRow *change, G_GNUC_UNUSED GErro
                  [DIFF_CLOSED] = {"-", ROLE_WARNING},
                  [DIFF_UPDATED] = {"~", ROLE_ACCENT},
                  [DIFF_REMOVED] = {"✗", ROLE_BAD}};
-    Filling *filling = context;
-    Sheet *sheet = filling->sheet;
-    const Layout *layout = filling->diff->layout;
-    const Value *row = change->after ? change->after : change->before;
+    const Layout *layout = diff->layout;
+    const Value *row = run_change_version(change);
+    DiffChange kind = change->row.change;
     Touched *touched = ARENA_NEW(&sheet->arena, Touched, 1);
-    *touched = (Touched){layout->entity, SHEET_KEEP(sheet, links_key_of(layout, row), batch_free),
-                         row[0].integer};
-    sheet_add_row(sheet, touched, "%" PRId64, touched->id);
-    sheet_addf(sheet, looks[change->change].role, "%s %s", looks[change->change].glyph,
-               diff_change_name(change->change));
-    add_cells(filling, change,
-              change->change == DIFF_INSERTED ? predecessor(filling, touched->key) : NULL);
-    batch_clear(filling->last_closed);
-    if (change->change == DIFF_CLOSED) {
-        batch_add(filling->last_closed, row);
+    *touched = (Touched){layout, row, is_followed};
+    sheet_add_row(sheet, touched, "%" PRId64, row[0].integer);
+    sheet_addf(sheet, looks[kind].role, "%s %s", looks[kind].glyph, diff_change_name(kind));
+    for (size_t i = 0; i < shown->count; i++) {
+        size_t place = shown->places[i];
+        const char *text = cells_text(sheet, layout, row, place);
+        const Value *earlier = run_change_earlier(diff, change, place);
+        if (earlier) {
+            sheet_addf(sheet, ROLE_CHANGED, "%s → %s",
+                       or_null_mark(cells_text(sheet, layout, earlier, place)), or_null_mark(text));
+        } else {
+            sheet_add(sheet, is_followed ? ROLE_MUTED : cells_role(layout, row, place), text);
+        }
     }
-    return sheet->rows->len < filling->limit;
 }
 
-static bool add_changes(Sheet *sheet, const Diff *diff, size_t limit, GError **error)
+static bool add_changes(Sheet *sheet, const Diff *diff, GError **error)
 {
+    RunChanges *changes =
+        SHEET_KEEP(sheet, run_changes_read(diff, &sheet->excerpt, error), run_changes_free);
+    if (!changes) {
+        return false;
+    }
     sheet_add_column(sheet, (SheetColumn){.title = "CHANGE"});
-    g_autoptr(Batch) last_closed = batch_new(diff->table->width);
-    Filling filling = {sheet, diff, cells_add_columns(sheet, diff->layout, SHOW_KEY), limit,
-                       last_closed};
-    sheet->frozen = 1 + filling.shown.key_count;
-    sheet->summary = sheet_format(sheet, "%s", figure_counted(diff->count, "change").text);
+    Shown shown = cells_add_columns(sheet, diff->layout, SHOW_KEY);
+    for (guint i = 0; i < changes->list->len; i++) {
+        const RunChange *change = &g_array_index(changes->list, RunChange, i);
+        add_change(sheet, diff, &shown, change,
+                   i + 1 < changes->list->len && change->row.change == DIFF_CLOSED &&
+                       change[1].followed == change->row.after);
+    }
+    sheet->frozen = 1 + shown.key_count;
     sheet->empty = "It changed no row.";
-    bool ok = diff_stream(diff, add_change, &filling, error);
-    sheet->has_more = sheet->rows->len >= limit;
-    return ok;
+    cells_count_rows(sheet, "change");
+    return true;
 }
 
 static bool read_run(Warehouse *warehouse, const Subject *subject, Sheet *sheet, GError **error)
@@ -182,22 +146,27 @@ static bool read_run(Warehouse *warehouse, const Subject *subject, Sheet *sheet,
     g_autoptr(GError) reason = NULL;
     Diff *diff = SHEET_KEEP(sheet, diff_open(warehouse, subject->number, &reason), diff_free);
     sheet->empty = diff ? NULL : sheet_format(sheet, "%s", reason->message);
-    return !diff || add_changes(sheet, diff, subject->limit, error);
+    return !diff || add_changes(sheet, diff, error);
 }
 
 static const char *describe(const Sheet *sheet, const SheetRow *row, Prose *panel)
 {
     cells_write_changed(panel, sheet, row);
+    if (((const Touched *)row->item)->is_followed) {
+        cells_write_changed(panel, sheet, row + 1);
+    }
     return "Before → after";
 }
 
 static Outcome open_history(View *view)
 {
     const Touched *touched = list_item(view);
-    if (touched->entity->kind == ENTITY_CALENDAR) {
+    if (touched->layout->entity->kind == ENTITY_CALENDAR) {
         return list_view_row(view);
     }
-    return OUTCOME_PUSH(history_new(touched->entity, touched->key->values, touched->id));
+    g_autoptr(Batch) key = links_key_of(touched->layout, touched->version);
+    return OUTCOME_PUSH(
+        history_new(touched->layout->entity, key->values, touched->version[0].integer));
 }
 
 /* Only a run that is still at work is read again with every step of a live run. */

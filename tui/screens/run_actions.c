@@ -1,12 +1,10 @@
-/* Cancelling, retrying and undoing a run, from the list of runs or from its own view. */
+/* Cancelling and undoing a run, from the list of runs or from its own view. */
 #include "tui/screens/runs.h"
 
 #include "core/browse/staged.h"
 #include "core/repair/undo.h"
-#include "tui/console/app.h"
 #include "tui/console/change.h"
 #include "tui/console/dialogs.h"
-#include "tui/console/launch.h"
 #include "tui/console/list_view.h"
 #include "tui/screens/cells.h"
 #include "tui/widgets/figures.h"
@@ -21,7 +19,7 @@ const LoggedRun *run_of(View *view)
     return own ? own : list_item(view);
 }
 
-static const char *needs_own_run(View *view)
+const char *run_needs_own(View *view)
 {
     if (!run_of(view)) {
         return "no run is selected";
@@ -31,7 +29,7 @@ static const char *needs_own_run(View *view)
 
 const char *run_why_not_cancel(View *view)
 {
-    const char *reason = needs_own_run(view);
+    const char *reason = run_needs_own(view);
     return reason || run_of(view)->status == RUN_RUNNING ? reason : "it isn't running";
 }
 
@@ -60,36 +58,9 @@ Outcome run_cancel(View *view)
                                        run->run_no, run->mapping));
 }
 
-const char *run_why_not_retry(View *view)
-{
-    const char *reason = needs_own_run(view);
-    if (reason) {
-        return reason;
-    }
-    const LoggedRun *run = run_of(view);
-    if (run->status == RUN_RUNNING || run->status == RUN_DONE) {
-        return run->status == RUN_DONE ? "it is done" : "it is still running";
-    }
-    return run->job || run->call ? NULL : "its input can't be read again";
-}
-
-Outcome run_retry(View *view)
-{
-    const LoggedRun *run = run_of(view);
-    g_autofree char *label = g_strdup_printf("Retry of run %" PRId64, run->run_no);
-    g_autoptr(GError) error = NULL;
-    g_auto(GStrv) call = NULL;
-    if (!run->job && !g_shell_parse_argv(run->call, NULL, &call, &error)) {
-        return outcome_error(error);
-    }
-    const char *const of_job[] = {"run", run->job, NULL};
-    return launch_start(view->app,
-                        &(Launch){label, call ? (const char *const *)call : of_job, false});
-}
-
 const char *run_why_not_undo(View *view)
 {
-    const char *reason = needs_own_run(view);
+    const char *reason = run_needs_own(view);
     return reason || run_of(view)->status == RUN_DONE ? reason : "only a done run can be undone";
 }
 
@@ -149,7 +120,7 @@ Outcome run_undo(View *view)
 
 const char *run_why_not_staged(View *view)
 {
-    const char *reason = needs_own_run(view);
+    const char *reason = run_needs_own(view);
     return reason || run_of(view)->job ? reason : "only jobs keep them";
 }
 
@@ -157,7 +128,7 @@ static bool read_staged(Warehouse *warehouse, const Subject *subject, Sheet *she
 {
     DbTable shape;
     g_autoptr(Batch) rows =
-        staged_read(warehouse->db, subject->number, subject->limit, &sheet->arena, &shape, error);
+        staged_read(warehouse->db, subject->number, &sheet->excerpt, &sheet->arena, &shape, error);
     if (!rows) {
         return false;
     }
@@ -171,7 +142,7 @@ static bool read_staged(Warehouse *warehouse, const Subject *subject, Sheet *she
                       cells_value(sheet, &batch_row(rows, r)[i], shape.columns[i].type, NULL));
         }
     }
-    cells_count_rows(sheet, subject, "row");
+    cells_count_rows(sheet, "row");
     return true;
 }
 

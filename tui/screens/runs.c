@@ -47,7 +47,7 @@ static bool read_runs(Warehouse *warehouse, const Subject *subject, Sheet *sheet
         {.title = "INPUT"},
     };
     RunLog *log =
-        SHEET_KEEP(sheet, run_log_newest(warehouse->db, subject->limit, error), run_log_free);
+        SHEET_KEEP(sheet, run_log_newest(warehouse->db, &sheet->excerpt, error), run_log_free);
     if (!log) {
         return false;
     }
@@ -56,7 +56,7 @@ static bool read_runs(Warehouse *warehouse, const Subject *subject, Sheet *sheet
         add_run(sheet, &log->runs[i], subject->live, warehouse->model);
     }
     cells_write_live_runs(sheet->lead, subject->live);
-    cells_count_rows(sheet, subject, "run");
+    cells_count_rows(sheet, "run");
     sheet->frozen = 2;
     sheet->empty = "Nothing has run yet. Runs show here as they start, wherever they are started.";
     return true;
@@ -77,7 +77,11 @@ static Outcome open_run(View *view)
 View *screen_runs(void)
 {
     static const Binding bindings[] = {
-        {ACTION_OPEN, open_run, "changes", list_needs_row}, RUN_BINDINGS, {0}};
+        {ACTION_OPEN, open_run, "changes", list_needs_row},
+        RUN_BINDINGS,
+        {ACTION_MAPPINGS, run_show_mappings, NULL, NULL},
+        {0},
+    };
     static const ListClass class = {
         .read = read_runs, .follows_live = true, .bindings = bindings, .describe = describe};
     return list_new(&class, "Runs", NULL);

@@ -10,22 +10,32 @@ View *run_new(int64_t run_no);
 
 /* For a list whose sheet's data is a LoggedRun, or else whose items are. */
 const LoggedRun *run_of(View *view);
+const char *run_needs_own(View *view);
 const char *run_why_not_cancel(View *view);
 const char *run_why_not_retry(View *view);
 const char *run_why_not_undo(View *view);
 const char *run_why_not_staged(View *view);
+const char *run_why_not_end(View *view);
 Outcome run_cancel(View *view);
 Outcome run_retry(View *view);
+Outcome run_force(View *view);
 Outcome run_undo(View *view);
 Outcome run_show_staged(View *view);
+Outcome run_show_mappings(View *view);
+Outcome run_end(View *view);
 
-#define RUN_BINDINGS                                               \
-    {ACTION_RETRY, run_retry, NULL, run_why_not_retry},            \
-        {ACTION_UNDO, run_undo, NULL, run_why_not_undo},           \
-        {ACTION_CANCEL_RUN, run_cancel, NULL, run_why_not_cancel}, \
-    {                                                              \
-        ACTION_STAGED, run_show_staged, NULL, run_why_not_staged   \
-    }
+// clang-format off
+#define RUN_BINDINGS                                            \
+    {ACTION_RETRY, run_retry, NULL, run_why_not_retry},         \
+    {ACTION_UNDO, run_undo, NULL, run_why_not_undo},            \
+    {ACTION_CANCEL_RUN, run_cancel, NULL, run_why_not_cancel},  \
+    {ACTION_FORCE, run_force, NULL, run_why_not_retry},         \
+    {ACTION_STAGED, run_show_staged, NULL, run_why_not_staged}, \
+    {ACTION_END_RUN, run_end, NULL, run_why_not_end}
+// clang-format on
+
+/* Starts a command that has `--force`, once the operator agrees. Takes over `command`. */
+Outcome run_ask_to_force(const char *name, GStrv command);
 
 /* When it ran, what it read and what it said. */
 void run_write_facts(Prose *prose, const LoggedRun *run, const Model *model);

@@ -1,5 +1,6 @@
 #include "tui/screens/upkeep.h"
 
+#include "core/copy/copy.h"
 #include "core/repair/reset.h"
 #include "core/store/apply.h"
 #include "core/store/layout.h"
@@ -87,6 +88,34 @@ Outcome upkeep_backup(View *view)
     Figure now = figure_time(instant_now(), app_model(view->app));
     g_autofree char *name = g_strdup_printf("backup_%.10s.db", now.text);
     return ask_for_file("back up to", name, backup_to);
+}
+
+static char *perform_copy(Warehouse *warehouse, const Subject *subject, GError **error)
+{
+    g_auto(Copy) copy = {0};
+    if (!copy_warehouse(warehouse, subject->file, &copy, error)) {
+        return NULL;
+    }
+    guint left = copy.left ? copy.left->len : 0;
+    return g_strdup_printf("Copied and verified %s to %s%s", figure_counted(copy.rows, "row").text,
+                           copy.label,
+                           left ? "; tables and views that aren't Starkeep's were left out" : "");
+}
+
+/* Not a process of its own, whose arguments other users could read: a URL may hold a password. */
+static Outcome copy_to(View *view, const char *text, G_GNUC_UNUSED void *data)
+{
+    static const Change change = {.perform = perform_copy};
+    g_autofree char *target = files_expand(text);
+    return change_propose(view, &change, &(Subject){.file = target});
+}
+
+Outcome upkeep_copy(G_GNUC_UNUSED View *view)
+{
+    return OUTCOME_PUSH(
+        dialog_prompt(&(Prompt){.label = "copy to",
+                                .hint = "postgresql://user@host/database, or a new file",
+                                .accept = copy_to}));
 }
 
 static bool write_model(Task *task, Warehouse *warehouse, void *path, GError **error)

@@ -12,3 +12,5 @@ Outcome upkeep_drop(View *view, DropKind kind, const char *name);
 Outcome upkeep_backup(View *view);
 Outcome upkeep_export_model(View *view);
 Outcome upkeep_apply_model(View *view);
+/* Asks for a URL or a file. */
+Outcome upkeep_copy(View *view);

@@ -1,6 +1,7 @@
 /* What a table shows: columns, and rows of text. Any thread may build one. */
 #pragma once
 
+#include "core/browse/excerpt.h"
 #include "core/model/model.h"
 #include "db/arena.h"
 #include "tui/widgets/prose.h"
@@ -34,7 +35,8 @@ typedef struct {
     Prose *lead;         /* above the rows */
     const void *data;    /* whatever the screen wants to know of the whole */
     Model *model;        /* that its items point into; may be NULL */
-    bool has_more;       /* rows after these were left out */
+    /* The rows that a list wants. A reader that leaves `total` at 0 gives all that there are. */
+    Excerpt excerpt;
 
     Arena arena;
     GArray *kept;

@@ -56,6 +56,12 @@ bool table_select(Table *table, const char *id)
     return false;
 }
 
+void table_bring_to_middle(Table *table, const char *id)
+{
+    int before = table->selected;
+    table->centres = table_select(table, id) && table->selected != before;
+}
+
 static bool row_matches(const Sheet *sheet, const SheetRow *row, const char *pattern)
 {
     for (guint i = 0; i < sheet->columns->len; i++) {
@@ -78,7 +84,7 @@ static void show_rows(Table *table, const char *id)
         }
     }
     int before = table->selected;
-    if (id && table_select(table, id) && table->top > 0) {
+    if (id && table_select(table, id) && (table->top > 0 || table->selected >= table->page)) {
         table->top += table->selected - before;
     }
     table_move(table, 0);
@@ -180,6 +186,15 @@ void table_toggle_all_marks(Table *table)
     if (!added) {
         g_hash_table_remove_all(table->marks);
     }
+}
+
+guint table_count_marks(const Table *table)
+{
+    guint count = 0;
+    for (int i = 0; g_hash_table_size(table->marks) && i < table_count(table); i++) {
+        count += (guint)g_hash_table_contains(table->marks, shown_row(table, i)->id);
+    }
+    return count;
 }
 
 GPtrArray *table_chosen(const Table *table)

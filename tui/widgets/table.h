@@ -3,12 +3,15 @@
 
 #include "tui/widgets/sheet.h"
 
+#define TABLE_NO_MATCH "Nothing has “%s”. Esc shows everything."
+
 typedef struct {
     Sheet *sheet;
     GArray *shown; /* of guint: the rows that pass the filter */
     int selected;  /* among those */
     int top;
-    int page; /* how many rows the last drawing had room for */
+    bool centres; /* the next drawing has the selected row in the middle */
+    int page;     /* how many rows the last drawing had room for */
 
     bool has_cursor; /* one column is selected too; else moving sideways only scrolls */
     int column;
@@ -35,6 +38,8 @@ int table_count(const Table *table);
 const SheetRow *table_row(const Table *table);
 /* An id that ends in a line break picks the first row whose id starts with it. */
 bool table_select(Table *table, const char *id);
+/* Selects it, and scrolls it to the middle unless it was selected already. */
+void table_bring_to_middle(Table *table, const char *id);
 /* These stop at the ends. */
 void table_move(Table *table, int rows);
 void table_move_page(Table *table, int pages);
@@ -45,6 +50,8 @@ bool table_click(Table *table, int x, int y);
 void table_toggle_mark(Table *table);
 /* Marks every shown row, or none if all are marked. */
 void table_toggle_all_marks(Table *table);
+/* Of the shown rows. */
+guint table_count_marks(const Table *table);
 /* The shown SheetRows that are marked, or else the selected one. */
 GPtrArray *table_chosen(const Table *table);
 

@@ -163,7 +163,7 @@ static void draw_nothing(const Table *table, Canvas *canvas, Rect area)
 {
     g_autoptr(Prose) prose = prose_new();
     if (table->filter) {
-        prose_add(prose, ROLE_MUTED, "Nothing has “%s”. Esc shows everything.", table->filter);
+        prose_add(prose, ROLE_MUTED, TABLE_NO_MATCH, table->filter);
     } else if (table->sheet->empty) {
         prose_add(prose, ROLE_MUTED, "%s", table->sheet->empty);
     }
@@ -179,6 +179,8 @@ void table_draw(Table *table, Canvas *canvas, Rect area)
         draw_header(table, canvas, header, frozen);
     }
     table->page = MAX(area.height, 1);
+    table->top = table->centres ? table->selected - table->page / 2 : table->top;
+    table->centres = false;
     table->top = MIN(table->top, table_count(table) - table->page);
     table->top = CLAMP(table->top, MAX(table->selected - table->page + 1, 0), table->selected);
     for (int i = table->top; i < table_count(table) && area.height; i++) {
