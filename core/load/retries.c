@@ -42,6 +42,25 @@ GPtrArray *retries_new_origins(void)
     return g_ptr_array_new_with_free_func(origin_free);
 }
 
+static bool check_open(Db *db, const Layout *layout, const char *where, const int64_t *ids,
+                       size_t count, GError **error)
+{
+    g_autofree char *sql = sql_format("SELECT \"#id\" FROM %N WHERE %s",
+                                      layout->stores[STORE_REJECTS].table.name, where);
+    g_autoptr(Batch) rows = db_select(db, "i", sql, DB_NO_ARGS, error);
+    g_autoptr(GHashTable) open = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (size_t i = 0; rows && i < rows->count; i++) {
+        g_hash_table_add(open, &batch_row(rows, i)->integer);
+    }
+    for (size_t i = 0; rows && i < count; i++) {
+        if (!g_hash_table_contains(open, &ids[i])) {
+            return FAIL(error, "%s has no open reject %" PRId64 ": `rejects %s` lists them",
+                        layout->entity->name, ids[i], layout->entity->name);
+        }
+    }
+    return rows != NULL;
+}
+
 char *retries_condition(Db *db, const Layout *layout, const int64_t *ids, size_t count,
                         GError **error)
 {
@@ -51,19 +70,12 @@ char *retries_condition(Db *db, const Layout *layout, const int64_t *ids, size_t
         return NULL;
     }
     g_autoptr(GString) where = g_string_new("\"#status\" = 0");
-    g_autofree char *is_open = sql_format("SELECT count(*) FROM %N WHERE %s AND \"#id\" = $1",
-                                          layout->stores[STORE_REJECTS].table.name, where->str);
     for (size_t i = 0; i < count; i++) {
-        int64_t found = 0;
-        if (!db_integer(db, is_open, DB_ARGS(value_integer(ids[i])), &found, error) ||
-            !(found || FAIL(error, "%s has no open reject %" PRId64 ": `rejects %s` lists them",
-                            layout->entity->name, ids[i], layout->entity->name))) {
-            return NULL;
-        }
         sql_append(where, "%s%d%s", i ? ", " : " AND \"#id\" IN (", ids[i],
                    i + 1 < count ? "" : ")");
     }
-    return g_string_free(g_steal_pointer(&where), FALSE);
+    bool ok = !count || check_open(db, layout, where->str, ids, count, error);
+    return ok ? g_string_free(g_steal_pointer(&where), FALSE) : NULL;
 }
 
 /* Adds the rows of the same histories, which load together or not at all. */

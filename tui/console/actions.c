@@ -15,7 +15,7 @@ static const Action actions[ACTION_COUNT] = {
     [ACTION_FILTER] = {"/", "filter", "Filter as you type", false},
     [ACTION_MARK] = {"Space", "mark", "Mark or unmark a row", false},
     [ACTION_MARK_ALL] = {"*", "all", "Mark all rows, or none", false},
-    [ACTION_VIEW] = {"v", "view", "View a row's values in full", false},
+    [ACTION_VIEW] = {"v", NULL, "View a row's values in full", false},
 
     [ACTION_BACK] = {"Esc", NULL, "Cancel, unfilter or go back", false},
     [ACTION_SCREEN] = {"1 2 3 4 5 6 7", NULL, "Go to a screen", false},
@@ -71,7 +71,7 @@ static const Action actions[ACTION_COUNT] = {
     [ACTION_RUN] = {"r", "run", "Run it now", WRITES},
     [ACTION_RUN_ALL] = {"R", "run all", "Run every enabled job", WRITES},
     [ACTION_DRY_RUN] = {"d", "dry run", "Show what a run would do", WRITES},
-    [ACTION_FORCE] = {"F", "force", "Run it although a guard objects", WRITES},
+    [ACTION_FORCE] = {"F", NULL, "Run it although a guard objects", WRITES},
     [ACTION_ENABLE] = {"t", "on/off", "Enable or disable the job", WRITES},
     [ACTION_LOAD_AGAIN] = {"a", "load again", "Load a range of slices again", WRITES},
     [ACTION_SKIP] = {"s", "skip", "Pass over the file until it changes", WRITES},

@@ -277,7 +277,7 @@ static const Binding bindings[] = {
     {ACTION_DRY_RUN, dry_run, NULL, needs_enabled},
     {ACTION_ENABLE, switch_job, NULL, needs_job},
     {ACTION_LOAD_AGAIN, load_again, NULL, needs_job},
-    {ACTION_FORCE, force, NULL, needs_enabled},
+    {ACTION_FORCE, force, "force", needs_enabled},
     {ACTION_RUN_ALL, run_all, NULL, list_needs_row},
     {ACTION_AGENT, start_agent, NULL, needs_no_agent},
     {ACTION_DROP, drop, NULL, list_needs_row},

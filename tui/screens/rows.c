@@ -80,6 +80,17 @@ static const char *row_id(Sheet *sheet, const Browse *browse, const Value *row)
     return sheet_format(sheet, "%s", id->str);
 }
 
+static const char *why_empty(const BrowseQuery *query, const Layout *layout)
+{
+    if (!query->text && !query->where) {
+        return layout->versions ? "There are no such rows." : "Nothing has been loaded yet.";
+    }
+    return query->scope == ROWS_ALL || layout->versions == layout->members
+               ? "No row matches. Esc takes the filter off."
+               : "None of these rows matches, but an older version may.\n\n"
+                 "Press a to search all versions, or Esc to take the filter off.";
+}
+
 static void fill_sheet(Sheet *sheet, const Browse *browse, Window *window)
 {
     const BrowseQuery *query = browse->query;
@@ -104,9 +115,7 @@ static void fill_sheet(Sheet *sheet, const Browse *browse, Window *window)
     }
     sheet->frozen = shown->key_count;
     sheet->data = window;
-    sheet->empty = query->text || query->where ? "No row matches. Esc takes the filter off."
-                   : layout->versions          ? "There are no such rows."
-                                               : "Nothing has been loaded yet.";
+    sheet->empty = why_empty(query, layout);
 }
 
 static bool report_progress(void *task, double fraction, GError **error)
@@ -508,6 +517,7 @@ static const Binding bindings[] = {
     {ACTION_DIMENSION, dimension, NULL, needs_lookups},
     {ACTION_COUNT_VALUES, count_values, NULL, needs_sheet},
     {ACTION_EXPORT, export_rows, NULL, needs_sheet},
+    {ACTION_VIEW, list_view_row, "view", list_needs_row},
     {ACTION_ERASE, erase, NULL, needs_member},
     {ACTION_FIRST, first, NULL, needs_rest},
     {ACTION_LAST, last, NULL, needs_rest},

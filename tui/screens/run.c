@@ -42,6 +42,10 @@ void run_write_facts(Prose *prose, const LoggedRun *run, const Model *model)
         prose_label(prose, ROLE_MUTED, LABEL_WIDTH, i ? "" : has_failed ? "Why" : "Notes");
         prose_add(prose, has_failed ? ROLE_BAD : ROLE_PLAIN, "%s", lines[i]);
     }
+    if (has_failed && run->message && strstr(run->message, "--force")) {
+        prose_label(prose, ROLE_MUTED, LABEL_WIDTH, "");
+        prose_add(prose, ROLE_MUTED, "F runs it with --force");
+    }
 }
 
 static void write_count(Prose *prose, Role role, int64_t count, const char *what)

@@ -91,10 +91,10 @@ static void show_rows(Table *table, const char *id)
 }
 
 /* Columns only grow while they stay the same, so that a refresh doesn't shake them. */
-static void measure_columns(Table *table)
+static void measure_columns(Table *table, bool anew)
 {
     const Sheet *sheet = table->sheet;
-    if (table->needs->len != sheet->columns->len) {
+    if (anew) {
         g_array_set_size(table->needs, 0);
         g_array_set_size(table->needs, sheet->columns->len);
         g_array_set_size(table->places, sheet->columns->len);
@@ -111,12 +111,34 @@ static void measure_columns(Table *table)
     }
 }
 
+static bool has_same_columns(const Sheet *a, const Sheet *b)
+{
+    bool same = a->columns->len == b->columns->len;
+    for (guint i = 0; same && i < a->columns->len; i++) {
+        same = strcmp(sheet_column(a, i)->title, sheet_column(b, i)->title) == 0;
+    }
+    return same;
+}
+
+static void follow_column(Table *table, const char *title)
+{
+    for (guint i = 0; i < table->sheet->columns->len; i++) {
+        if (strcmp(sheet_column(table->sheet, i)->title, title) == 0) {
+            table->column = (int)i;
+        }
+    }
+}
+
 void table_set_sheet(Table *table, Sheet *sheet)
 {
     const SheetRow *row = table_row(table);
     g_autoptr(Sheet) old = table->sheet;
     table->sheet = sheet;
-    measure_columns(table);
+    bool is_reshaped = !has_same_columns(old, sheet);
+    if (is_reshaped && old->columns->len) {
+        follow_column(table, sheet_column(old, (size_t)table->column)->title);
+    }
+    measure_columns(table, is_reshaped);
     show_rows(table, row ? row->id : NULL);
     table_move_sideways(table, 0);
 }
