@@ -3,6 +3,8 @@
 # make test     installs what is missing, builds, and runs the tests
 # make lint     checks formatting and runs clang-tidy
 # make fuzz     feeds each reader random input for FUZZ_SECONDS, under clang's sanitizers
+# make bench-console  times the console on ROWS rows
+# make picture  draws docs/console.svg from the console on the demo
 # make install  installs under PREFIX, inside DESTDIR; `make uninstall` removes it again
 # make deb      builds a Debian package in build/
 
@@ -32,7 +34,7 @@ TESTS    := $(patsubst %.c,$(BUILD)/%,$(call find,tests,test_*.c))
 EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(call find,db core,*.sql) $(call find,core,*.yml))
 ALL_CODE := $(call find,db core tui tests,*.[ch])
 
-.PHONY: all demo test lint fuzz install uninstall deb format clean
+.PHONY: all demo test lint fuzz bench-console picture install uninstall deb format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -66,6 +68,12 @@ fuzz:
 	        -timeout=10 -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$(BUILD)/fuzz/$$name- \
 	        $(BUILD)/fuzz/corpus/$$name tests/fuzz/seeds/$$name || exit 1; \
 	done
+
+bench-console: all $(BUILD)/tests/bench/console
+	STARKEEP_PROGRAM=$(abspath $(BUILD)/starkeep) $(BUILD)/tests/bench/console
+
+picture: all $(BUILD)/tests/picture/screen_to_svg
+	tests/picture/take $(abspath $(BUILD)) docs/console.svg
 
 install: all
 	scripts/install-files install "$(DESTDIR)" "$(PREFIX)" $(BUILD)/starkeep

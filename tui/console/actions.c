@@ -64,8 +64,7 @@ static const Action actions[ACTION_COUNT] = {
     [ACTION_DISCARD] = {"d", "discard", "Give up the selected or marked rejects", WRITES},
 
     [ACTION_CHECK] = {"r", "check", "Check what is loaded", false},
-    [ACTION_CHECK_SOURCE] = {"s", "compare with sources", "Check, and compare with the sources",
-                             false},
+    [ACTION_CHECK_SOURCE] = {"s", "compare", "Check, and compare with the sources", false},
     [ACTION_CHECK_ONLY] = {"o", "only", "Choose the entities to check", false},
 
     [ACTION_RUN] = {"r", "run", "Run it now", WRITES},

@@ -63,9 +63,10 @@ static void assert_same_ids(const GArray *a, const GArray *b)
 static void test_walking_either_way_finds_what_a_scan_finds(G_GNUC_UNUSED void **state)
 {
     load_random_history();
-    const BrowseQuery queries[] = {{.entity = "t"},
-                                   {.entity = "t", .scope = ROWS_ALL},
-                                   {.entity = "t", .scope = ROWS_AS_OF, .as_of = fixture_day(3)}};
+    const BrowseQuery queries[] = {
+        {.entity = (char *)"t"},
+        {.entity = (char *)"t", .scope = ROWS_ALL},
+        {.entity = (char *)"t", .scope = ROWS_AS_OF, .as_of = fixture_day(3)}};
     for (size_t i = 0; i < G_N_ELEMENTS(queries); i++) {
         g_autoptr(Browse) browse = browse_open(fixture, &queries[i], &test_error);
         assert_ok(browse);
@@ -83,7 +84,7 @@ static void test_walking_either_way_finds_what_a_scan_finds(G_GNUC_UNUSED void *
 
 static const char *sorted_by(const char *column, bool descending)
 {
-    BrowseQuery query = {.entity = "t", .sort = (char *)column, .descending = descending};
+    BrowseQuery query = {.entity = (char *)"t", .sort = (char *)column, .descending = descending};
     g_autoptr(Browse) browse = browse_open(fixture, &query, &test_error);
     assert_ok(browse);
     g_autoptr(Batch) rows = batch_new(browse->listing->table.width);
