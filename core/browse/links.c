@@ -107,10 +107,11 @@ bool links_count_not_arrived(Warehouse *warehouse, const Entity *fact, int64_t *
     *count = 0;
     for (size_t i = 0; i < fact->lookup_count; i++) {
         const char *name = fact->lookups[i].name;
-        g_autofree char *link =
-            sql_format("%N = %d%s", name, (int64_t)KEY_NOT_ARRIVED, earlier->str);
+        g_autofree char *sql =
+            sql_format("SELECT count(*) FROM %N WHERE %N = %d AND %N = 'Y'%s", fact->name, name,
+                       (int64_t)KEY_NOT_ARRIVED, fact->system[SYSTEM_IS_CURRENT], earlier->str);
         int64_t own;
-        if (!count_linked(warehouse, fact, link, &own, error)) {
+        if (!db_integer(warehouse->db, sql, DB_NO_ARGS, &own, error)) {
             return false;
         }
         *count += own;

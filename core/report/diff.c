@@ -8,7 +8,7 @@
 #include <inttypes.h>
 
 /* Beyond this many versions, sorting by member would hold the first row back for too long. */
-enum { MOST_SORTED_BY_MEMBER = 50000 };
+enum { MOST_SORTED_BY_MEMBER = 50000, FIRST_STRETCH = 2000 };
 
 enum { RUN_STATUS, RUN_ENTITY, RUN_UNDOABLE, RUN_KEY_AFTER, RUN_KEY_LAST };
 
@@ -179,16 +179,30 @@ bool diff_stream(const Diff *diff, DiffSink sink, void *context, GError **error)
     return diff_stream_from(diff, 0, sink, context, error);
 }
 
-static char *inserted_ids(const Diff *diff, int64_t skip)
+static char *ids_between(const Diff *diff, int64_t after, int64_t last)
 {
     const char *id = diff->table->columns[0].name;
-    return sql_format("%N > %d AND %N <= %d", id, diff->key_after + skip, id, diff->key_last);
+    return sql_format("%N > %d AND %N <= %d", id, after, id, last);
+}
+
+/* In stretches that grow, so that a server needn't sort all of them for a sink that wants few. */
+static bool pairing_run_inserted(Pairing *pairing, int64_t skip, GError **error)
+{
+    const Diff *diff = pairing->diff;
+    bool ok = true;
+    int64_t after = diff->key_after + skip;
+    for (int64_t length = FIRST_STRETCH; ok && after < diff->key_last;
+         after += length, length *= 4) {
+        g_autofree char *ids = ids_between(diff, after, MIN(after + length, diff->key_last));
+        ok = pairing_run(pairing, ids, false, error);
+    }
+    return ok;
 }
 
 bool diff_stream_from(const Diff *diff, int64_t skip, DiffSink sink, void *context, GError **error)
 {
     g_autofree char *ids = preserved_ids(diff);
-    g_autofree char *inserted = inserted_ids(diff, 0);
+    g_autofree char *inserted = ids_between(diff, diff->key_after, diff->key_last);
     g_autofree char *changed =
         sql_format("%N IN (%s) AND NOT (%s)", diff->table->columns[0].name, ids, inserted);
     g_autofree char *either = sql_format("%s OR %s", changed, inserted);
@@ -201,11 +215,10 @@ bool diff_stream_from(const Diff *diff, int64_t skip, DiffSink sink, void *conte
         ok = pairing_run(&pairing, either, true, error);
     } else if (skipped_inserts < 0) {
         ok = pairing_run(&pairing, changed, false, error) &&
-             pairing_run(&pairing, inserted, false, error);
+             pairing_run_inserted(&pairing, 0, error);
     } else {
-        g_autofree char *rest = inserted_ids(diff, skipped_inserts);
         pairing.skip = 0;
-        ok = pairing_run(&pairing, rest, false, error);
+        ok = pairing_run_inserted(&pairing, skipped_inserts, error);
     }
     if (!pairing.stopped) {
         return ok;
