@@ -179,6 +179,30 @@ static void test_times_are_in_the_warehouses_zone(G_GNUC_UNUSED void **state)
     assert_contains(driver_selected(), "K1 2024-01-01 09:00:00 open");
 }
 
+/* Half of the keys don't wait for the one before. Those that write files, start an agent or
+ * suspend are left out. */
+static void test_random_keys_leave_a_sound_warehouse(G_GNUC_UNUSED void **state)
+{
+    g_auto(GStrv) keys =
+        g_strsplit("1 2 2 3 4 4 5 6 Enter Enter Enter Enter Esc Esc Esc j j k l l h g G PgDn / "
+                   "Space * s w a t c d f v e r u m X y ? ^U",
+                   " ", -1);
+    g_autoptr(GRand) random = g_rand_new_with_seed(test_seed());
+    star_load();
+    assert_ok(fixture_load("customer", "id,city,age\nD4,Graz,ten\nE5\n", 12, "feed=changes",
+                           &test_error));
+    driver_open(NULL, false);
+    for (int i = 0; i < 2000; i++) {
+        const char *key = keys[g_rand_int_range(random, 0, (int)g_strv_length(keys))];
+        (g_rand_boolean(random) ? driver_press : driver_press_only)(key);
+        assert_shows("Overview");
+    }
+    driver_settle();
+    driver_open(NULL, false);
+    driver_press("6 r");
+    assert_shows("0 findings");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -192,6 +216,7 @@ int main(void)
         driver_test(test_esc_cancels_a_slow_filter),
         driver_test(test_clicks_choose_screens_and_rows),
         driver_test(test_times_are_in_the_warehouses_zone),
+        driver_test(test_random_keys_leave_a_sound_warehouse),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
