@@ -314,7 +314,7 @@ static const char *needs_sheet(View *view)
 
 static const char *needs_rest(View *view)
 {
-    return task_is_pending(view, &scanning) ? "a scan is under way" : needs_sheet(view);
+    return task_is_pending(view, &scanning) ? "a scan is under way" : NULL;
 }
 
 static Outcome first(View *view)

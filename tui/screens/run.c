@@ -20,8 +20,27 @@ typedef struct {
     bool is_followed; /* the next row is the version that starts where this one ends */
 } Touched;
 
+static void write_count(Prose *prose, Role role, int64_t count, const char *what)
+{
+    prose_add(prose, count ? role : ROLE_MUTED, "%s", figure_count(count).text);
+    prose_add(prose, ROLE_MUTED, " %s   ", what);
+}
+
+bool run_has_counts(const LoggedRun *run)
+{
+    return run->is_own && (run->status == RUN_DONE || run->counts.read);
+}
+
 void run_write_facts(Prose *prose, const LoggedRun *run, const Model *model)
 {
+    if (run_has_counts(run)) {
+        prose_label(prose, ROLE_MUTED, LABEL_WIDTH, "Rows");
+        write_count(prose, ROLE_STRONG, run->counts.read, "read");
+        write_count(prose, ROLE_STRONG, run->counts.inserted, "new");
+        write_count(prose, ROLE_STRONG, run->counts.closed, "closed");
+        write_count(prose, ROLE_STRONG, run->counts.updated, "updated");
+        write_count(prose, ROLE_WARNING, run->counts.rejected, "rejected");
+    }
     prose_label(prose, ROLE_MUTED, LABEL_WIDTH, "Started");
     prose_add(prose, ROLE_PLAIN, "%s", figure_time(run->start, model).text);
     if (run->end != INSTANT_NONE) {
@@ -48,12 +67,6 @@ void run_write_facts(Prose *prose, const LoggedRun *run, const Model *model)
     }
 }
 
-static void write_count(Prose *prose, Role role, int64_t count, const char *what)
-{
-    prose_add(prose, count ? role : ROLE_MUTED, "%s", figure_count(count).text);
-    prose_add(prose, ROLE_MUTED, " %s   ", what);
-}
-
 static void write_lead(Sheet *sheet, const LoggedRun *run, const GArray *live)
 {
     Prose *lead = sheet->lead;
@@ -65,13 +78,6 @@ static void write_lead(Sheet *sheet, const LoggedRun *run, const GArray *live)
     const LiveRun *progress = pulse_find_run(live, run->run_no);
     if (progress) {
         cells_write_live_run(lead, progress);
-    } else {
-        prose_label(lead, ROLE_MUTED, LABEL_WIDTH, "Rows");
-        write_count(lead, ROLE_STRONG, run->counts.read, "read");
-        write_count(lead, ROLE_STRONG, run->counts.inserted, "new");
-        write_count(lead, ROLE_STRONG, run->counts.closed, "closed");
-        write_count(lead, ROLE_STRONG, run->counts.updated, "updated");
-        write_count(lead, ROLE_WARNING, run->counts.rejected, "rejected");
     }
     run_write_facts(lead, run, sheet->model);
 }

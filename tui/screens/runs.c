@@ -16,6 +16,15 @@ char *run_slice_text(Instant start, Instant end, const Model *model)
                    : g_strdup(figure_time(MAX(start, end), model).text);
 }
 
+static void add_count(Sheet *sheet, const LoggedRun *run, Role role, int64_t count)
+{
+    if (run_has_counts(run)) {
+        cells_add_count(sheet, role, count);
+    } else {
+        sheet_add(sheet, ROLE_PLAIN, "");
+    }
+}
+
 static void add_run(Sheet *sheet, const LoggedRun *run, const GArray *live, const Model *model)
 {
     sheet_add_row(sheet, run, "%" PRId64, run->run_no);
@@ -23,16 +32,16 @@ static void add_run(Sheet *sheet, const LoggedRun *run, const GArray *live, cons
     sheet_add(sheet, cells_status_role(run), cells_status(sheet, run, live));
     sheet_add(sheet, ROLE_PLAIN, run->mapping);
     sheet_add(sheet, ROLE_PLAIN, run->entity ? run->entity : "");
-    cells_add_count(sheet, ROLE_PLAIN, run->counts.read);
-    cells_add_count(sheet, ROLE_PLAIN, run->counts.inserted);
-    cells_add_count(sheet, ROLE_PLAIN, run->counts.closed);
-    cells_add_count(sheet, ROLE_PLAIN, run->counts.updated);
-    cells_add_count(sheet, ROLE_WARNING, run->counts.rejected);
     sheet_add(sheet, ROLE_MUTED, figure_recent(run->start, model).text);
-    Instant end = run->status == RUN_RUNNING ? instant_now() : run->end;
-    sheet_add(sheet, ROLE_MUTED, end == INSTANT_NONE ? "" : figure_span(end - run->start).text);
+    add_count(sheet, run, ROLE_PLAIN, run->counts.read);
+    add_count(sheet, run, ROLE_PLAIN, run->counts.inserted);
+    add_count(sheet, run, ROLE_PLAIN, run->counts.closed);
+    add_count(sheet, run, ROLE_PLAIN, run->counts.updated);
+    add_count(sheet, run, ROLE_WARNING, run->counts.rejected);
     g_autofree char *slice = run_slice_text(run->slice_start, run->slice_end, model);
     sheet_add(sheet, ROLE_PLAIN, slice);
+    Instant end = run->status == RUN_RUNNING ? instant_now() : run->end;
+    sheet_add(sheet, ROLE_MUTED, end == INSTANT_NONE ? "" : figure_span(end - run->start).text);
     g_autofree char *input = run->input && !run->job ? g_path_get_basename(run->input) : NULL;
     sheet_add(sheet, ROLE_MUTED, input ? input : cells_first_line(sheet, run->input));
 }
@@ -40,10 +49,10 @@ static void add_run(Sheet *sheet, const LoggedRun *run, const GArray *live, cons
 static bool read_runs(Warehouse *warehouse, const Subject *subject, Sheet *sheet, GError **error)
 {
     static const SheetColumn columns[] = {
-        {"RUN", .right = true},    {.title = "STATUS"},        {.title = "MAPPING"},
-        {.title = "ENTITY"},       {"READ", .right = true},    {"NEW", .right = true},
-        {"CLOSED", .right = true}, {"UPDATED", .right = true}, {"REJECTED", .right = true},
-        {.title = "STARTED"},      {"TOOK", .right = true},    {.title = "SLICE"},
+        {"RUN", .right = true},      {.title = "STATUS"},       {.title = "MAPPING"},
+        {.title = "ENTITY"},         {.title = "STARTED"},      {"READ", .right = true},
+        {"NEW", .right = true},      {"CLOSED", .right = true}, {"UPDATED", .right = true},
+        {"REJECTED", .right = true}, {.title = "SLICE"},        {"TOOK", .right = true},
         {.title = "INPUT"},
     };
     RunLog *log =

@@ -37,6 +37,7 @@ Outcome run_end(View *view);
 /* Starts a command that has `--force`, once the operator agrees. Takes over `command`. */
 Outcome run_ask_to_force(const char *name, GStrv command);
 
+bool run_has_counts(const LoggedRun *run);
 /* When it ran, what it read and what it said. */
 void run_write_facts(Prose *prose, const LoggedRun *run, const Model *model);
 /* `2024-03-01 – 2024-03-02`, one time, or nothing. The caller frees it. */

@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+#define ZERO_WIDTH_JOINER "\u200d"
+#define EMOJI_SELECTOR "\ufe0f"
+
 /* One character of a text, as it is drawn. */
 typedef struct {
     char drawn[8];
@@ -41,6 +44,10 @@ static Character character_at(const char *text)
     }
     if (g_unichar_validate(g_utf8_get_char_validated(text, -1))) {
         character.length = (size_t)(g_utf8_next_char(text) - text);
+    }
+    /* Terminals disagree on the width of what these two join or widen. */
+    if (g_str_has_prefix(text, ZERO_WIDTH_JOINER) || g_str_has_prefix(text, EMOJI_SELECTOR)) {
+        return (Character){.length = character.length};
     }
     character.drawn[0] = twin_of(text, text_is_ascii() ? character.length : 0);
     if (!character.drawn[0]) {

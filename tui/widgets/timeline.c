@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { DATE_WIDTH = sizeof "YYYY-MM-DD" - 1, NARROWEST = 7, WIDEST_LINE = 150 };
+enum { DATE_WIDTH = sizeof "YYYY-MM-DD" - 1, NARROWEST = 6, WIDEST_LINE = 150 };
 
 /* The square root keeps one long period from crowding out the others. */
 static double weight_of(const Period *period, const Model *model, double of_open)
@@ -64,7 +64,8 @@ void timeline_draw(Canvas *canvas, Rect area, const Period *periods, int count, 
                    const Model *model)
 {
     int width = MIN(area.width, WIDEST_LINE);
-    int shown = MIN(count, (width - DATE_WIDTH) / NARROWEST);
+    int digits = 1 + (int)log10(MAX(count, 1));
+    int shown = MIN(count, (width - DATE_WIDTH) / (NARROWEST + digits));
     if (shown <= 0 || area.height < TIMELINE_HEIGHT) {
         return;
     }
