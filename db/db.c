@@ -139,6 +139,14 @@ bool db_commit(Db *db, GError **error)
     return db->driver->commit(db, error);
 }
 
+void db_doubt_commit(GError **error)
+{
+    if (error) {
+        (*error)->code = ERROR_IN_DOUBT;
+        g_prefix_error(error, "the change was stored whole or not at all, and `runs` says which: ");
+    }
+}
+
 void db_rollback(Db *db)
 {
     TAKE_TURN(db);

@@ -63,4 +63,7 @@ struct Db {
     GMutex turn;
 };
 
+/* Turns the failure of a commit into ERROR_IN_DOUBT. */
+void db_doubt_commit(GError **error);
+
 Db *sqlite_open(const char *path, DbMode mode, GError **error);

@@ -12,6 +12,7 @@ typedef enum {
     ERROR_CANCELLED, /* the operator stopped it */
     ERROR_BUSY,      /* a lock is held, and the caller chose not to wait */
     ERROR_MISSING,   /* there is no warehouse at that place */
+    ERROR_IN_DOUBT,  /* a commit failed in such a way that it may have taken effect */
 } ErrorCode;
 
 GQuark starkeep_error_quark(void);

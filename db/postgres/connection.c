@@ -49,7 +49,7 @@ static bool commit(Db *db, GError **error)
         return true;
     }
     if (PQstatus(postgres->handle) != CONNECTION_OK) {
-        g_prefix_error(error, "the change was stored whole or not at all, and `runs` says which: ");
+        db_doubt_commit(error);
     }
     return false;
 }

@@ -87,7 +87,15 @@ static bool begin(Db *db, bool writes, GError **error)
 
 static bool commit(Db *db, GError **error)
 {
-    return sqlite_exec(sqlite_of(db), "COMMIT", error);
+    Sqlite *sqlite = sqlite_of(db);
+    if (sqlite_exec(sqlite, "COMMIT", error)) {
+        return true;
+    }
+    /* The whole commit is in the log then, and counts unless a later write replaces it. */
+    if (sqlite3_extended_errcode(sqlite->handle) == SQLITE_IOERR_FSYNC) {
+        db_doubt_commit(error);
+    }
+    return false;
 }
 
 static void rollback(Db *db)

@@ -42,7 +42,8 @@ static void say_failure(const char *input, const RunResult *result, const GError
 {
     g_autoptr(GString) line = g_string_new(NULL);
     if (result->run_no) {
-        g_string_printf(line, "run %" PRId64 " changed nothing: ", result->run_no);
+        g_string_printf(line, "run %" PRId64 "%s: ", result->run_no,
+                        error_is(error, ERROR_IN_DOUBT) ? "" : " changed nothing");
     }
     if (!strstr(error->message, input)) {
         g_string_append_printf(line, "%s: ", input);
