@@ -137,7 +137,7 @@ static bool choose_row(Input *input, const GPtrArray *wanted, const char *separa
             best_score = MAX(score, best_score);
         }
     } while (*separators && *++separators);
-    if (fault && !best->has_wanted && (wanted || best->count == 0)) {
+    if (fault && !best->has_wanted && (wanted || best->count <= 1)) {
         g_propagate_error(error, g_steal_pointer(&fault));
         return false;
     }
