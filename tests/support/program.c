@@ -64,6 +64,17 @@ Outcome program_expect(int status, const char *arguments, const char *file, int 
     return outcome;
 }
 
+GPid program_start(const char *arguments)
+{
+    g_auto(GStrv) environment = program_environment();
+    g_autofree char *line = g_strconcat("exec starkeep ", arguments, NULL);
+    g_auto(GStrv) words = g_strdupv((char **)(const char *[]){"/bin/sh", "-c", line, NULL});
+    GPid process = 0;
+    assert_ok(g_spawn_async(NULL, words, environment, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
+                            &process, &test_error));
+    return process;
+}
+
 const char *program_project_path(const char *path)
 {
     return folder_keep(g_build_filename(project, path, NULL));

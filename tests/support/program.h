@@ -18,6 +18,8 @@ const char *program_output(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Runs `starkeep ARGUMENTS`, which must exit with that status. */
 #define program_run(status, arguments) program_expect(status, arguments, __FILE__, __LINE__)
 Outcome program_expect(int status, const char *arguments, const char *file, int line);
+/* Starts `starkeep ARGUMENTS`. The caller waits for it. */
+GPid program_start(const char *arguments);
 
 /* A file of the project, such as `docs/dbt.md`: its absolute path, and its text. */
 const char *program_project_path(const char *path);
