@@ -1,6 +1,8 @@
 # make          builds build/starkeep
 # make demo     installs what is missing, builds, and opens the console on sample data
 # make test     installs what is missing, builds, and runs the tests
+#               ONLY=PATTERN or EXCEPT=PATTERN picks some; SANITIZE=address or thread checks them
+# make soak     kills loaders, an agent and a reader at random, KILLS times
 # make lint     checks formatting and runs clang-tidy
 # make fuzz     feeds each reader random input for FUZZ_SECONDS, under clang's sanitizers
 # make bench-console  times the console on ROWS rows
@@ -9,7 +11,7 @@
 # make deb      builds a Debian package in build/
 
 VERSION  := 0.1.0
-BUILD    ?= build
+BUILD    ?= build$(SANITIZE:%=/%)
 PREFIX   ?= /usr/local
 CFLAGS   ?= -O2 -g
 JOBS     ?= $(shell nproc)
@@ -19,22 +21,42 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
             -Wmissing-prototypes -Wold-style-definition -Wformat=2 -Wundef -Wvla \
             -Wwrite-strings $(if $(WERROR),-Werror)
 
+ifeq ($(SANITIZE),address)
+CFLAGS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+else ifeq ($(SANITIZE),thread)
+CFLAGS  := -O1 -g1 -fsanitize=thread
+WRAPPER := tests/sanitize/glib_locks.c
+WRAPPING = $(shell sed -n 's/^WRAP([^,]*, \([^,]*\),.*/-Wl,--wrap=\1/p' $(WRAPPER)) \
+           -l:libglib-2.0.a -lpcre2-8
+else ifdef SANITIZE
+$(error SANITIZE is address or thread)
+endif
+ifdef SANITIZE
+# A finding must not look like the status 1 that a test may expect of the program.
+export ASAN_OPTIONS  := exitcode=99
+export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
+export TSAN_OPTIONS  := exitcode=99:halt_on_error=1
+export G_SLICE       := always-malloc
+export G_DEBUG       := fatal-criticals
+endif
+
 # Expanded on first use, so that `make demo` and `make test` can install the packages first.
 INCLUDES  = $(eval INCLUDES := \
                 $$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(PACKAGES))))$(INCLUDES)
 COMPILE   = -std=c17 -D_GNU_SOURCE -DSTARKEEP_VERSION='"$(VERSION)"' -I. -I$(BUILD)/embedded \
             $(INCLUDES) $(WARNINGS) $(CPPFLAGS)
-LIBRARIES = -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
+LIBRARIES = -Wl,--as-needed $(WRAPPING) $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
 
 find      = $(sort $(shell find $(1) -name '$(2)'))
 objects   = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 SOURCES  := $(filter-out tui/main.c,$(call find,db core tui,*.c))
-SUPPORT  := $(call find,tests/support,*.c)
-TESTS    := $(patsubst %.c,$(BUILD)/%,$(call find,tests,test_*.c))
+SUPPORT  := $(filter-out tests/faults/test_%,$(call find,tests/support tests/faults,*.c))
+TESTS    := $(patsubst %.c,$(BUILD)/%,$(shell find tests -name 'test_*.c' | sort | \
+                grep -E '$(ONLY)' | grep -Ev '$(or $(EXCEPT),^$$)'))
 EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(call find,db core,*.sql) $(call find,core,*.yml))
 ALL_CODE := $(call find,db core tui tests,*.[ch])
 
-.PHONY: all demo test lint fuzz bench-console picture install uninstall deb format clean
+.PHONY: all demo test soak lint fuzz bench-console picture install uninstall deb format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -48,8 +70,13 @@ demo:
 test:
 	@scripts/install-packages build test
 	@$(MAKE) --no-print-directory -j$(JOBS) all $(TESTS)
-	@STARKEEP_PROGRAM=$(abspath $(BUILD)/starkeep) scripts/with-postgres \
+	@JOBS=$(JOBS) STARKEEP_PROGRAM=$(abspath $(BUILD)/starkeep) scripts/with-postgres \
 	    scripts/run-tests $(TESTS)
+
+KILLS ?= 1000
+
+soak:
+	@STARKEEP_SOAK_KILLS=$(KILLS) $(MAKE) --no-print-directory test ONLY=test_soak JOBS=1
 
 lint: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(ALL_CODE)))
 	clang-format --dry-run --Werror $(ALL_CODE)
@@ -92,10 +119,10 @@ format:
 clean:
 	rm -rf $(BUILD)
 
-$(BUILD)/starkeep: $(call objects,tui/main.c) $(BUILD)/libstarkeep.a
+$(BUILD)/starkeep: $(call objects,tui/main.c $(WRAPPER)) $(BUILD)/libstarkeep.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
-$(BUILD)/tests/%: $(BUILD)/objects/tests/%.o $(BUILD)/libsupport.a $(BUILD)/libstarkeep.a
+$(BUILD)/tests/%: $(call objects,tests/%.c $(WRAPPER)) $(BUILD)/libsupport.a $(BUILD)/libstarkeep.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
 
