@@ -11,13 +11,23 @@ static void handle(int number, void (*handler)(int))
     sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL);
 }
 
+/* `timeout` and `sudo` can deliver one signal twice, which isn't a second Ctrl-C. */
+static bool is_second_interrupt(void)
+{
+    static _Atomic int64_t first;
+    int64_t now = g_get_monotonic_time();
+    first = first ? first : now;
+    return now - first > 100 * G_TIME_SPAN_MILLISECOND;
+}
+
 /* A queued signal comes from db_cancel_run, and is only for the run at work. */
 static void ask_to_stop(int number, siginfo_t *origin, G_GNUC_UNUSED void *context)
 {
     if (origin->si_code != SI_QUEUE) {
         is_ending = true;
-        if (number == SIGINT) {
+        if (number == SIGINT && is_second_interrupt()) {
             handle(SIGINT, SIG_DFL);
+            (void)raise(SIGINT);
         }
     }
     cancel_request();
