@@ -37,11 +37,6 @@ bool fixture_apply(const char *yaml, GError **error)
     return doc && apply_model(fixture, doc, &(ApplyOptions){.label = "model.yml"}, NULL, error);
 }
 
-Instant fixture_day(int day)
-{
-    return instant_of_date((CivilDate){2024, 1, 1}) + (day - 1) * INSTANT_DAY;
-}
-
 static void keep_result(void *failure, const char *input, const RunResult *result,
                         const GError *error)
 {

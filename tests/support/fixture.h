@@ -15,8 +15,12 @@ const char *fixture_target(void);
 
 bool fixture_apply(const char *yaml, GError **error);
 
-/* Midnight UTC on that day of January 2024. */
-Instant fixture_day(int day);
+/* Midnight UTC on that day of January 2024. Inline, because a test that links the fixture is run on
+ * PostgreSQL too. */
+static inline Instant fixture_day(int day)
+{
+    return instant_of_date((CivilDate){2024, 1, 1}) + (day - 1) * INSTANT_DAY;
+}
 
 /* Loads `csv` as of that day (0: now). `flags` is NULL, or words separated by `;`: `force`,
  * `dry_run`, `key=A,B`, `source=NAME` and input settings such as `feed=changes`. */
