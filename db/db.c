@@ -286,6 +286,24 @@ GStrv db_primary_key(Db *db, const char *table, GError **error)
     return select_names(db, db->driver->primary_key_sql, DB_ARGS(value_text(table)), error);
 }
 
+bool db_can_watch(const Db *db)
+{
+    return db->driver->watch && !db->is_cluster;
+}
+
+bool db_watch(Db *db, const char *table, const char *name, const char *sql, bool *was_watched,
+              GError **error)
+{
+    TAKE_TURN(db);
+    return db->driver->watch(db, table, name, sql, was_watched, error);
+}
+
+bool db_unwatch(Db *db, const char *name, GError **error)
+{
+    TAKE_TURN(db);
+    return !db->driver->unwatch || db->driver->unwatch(db, name, error);
+}
+
 bool db_scrub(Db *db, GError **error)
 {
     TAKE_TURN(db);

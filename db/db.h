@@ -135,6 +135,13 @@ bool db_restore_key(Db *db, const DbTable *table, const char *index, bool *was_s
                     GError **error);
 /* Creates the view, or gives it further columns at its end; its grants and dependents stay. */
 bool db_extend_view(Db *db, const char *name, const char *query, GError **error);
+/* Has the database run `sql` whenever anyone updates or deletes rows of the table. `name` needs no
+ * quotes. Only where db_can_watch. */
+bool db_watch(Db *db, const char *table, const char *name, const char *sql, bool *was_watched,
+              GError **error);
+bool db_can_watch(const Db *db);
+/* Spares changes in bulk the cost of a watch, where it has any. */
+bool db_unwatch(Db *db, const char *name, GError **error);
 /* The names of the tables and views, sorted. */
 GStrv db_tables(Db *db, GError **error);
 /* The columns of a table's primary key; empty if it has none. */

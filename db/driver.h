@@ -34,6 +34,10 @@ typedef struct {
     void (*shed_indexes)(Db *db, const char *table);
     bool (*restore_key)(Db *db, const DbTable *table, const char *index, bool *was_shed,
                         GError **error);
+    /* These two may be NULL. */
+    bool (*watch)(Db *db, const char *table, const char *name, const char *sql, bool *was_watched,
+                  GError **error);
+    bool (*unwatch)(Db *db, const char *name, GError **error);
     /* Makes an empty database ready to become a warehouse. May be NULL. */
     bool (*initialize)(Db *db, GError **error);
     bool (*scrub)(Db *db, GError **error);

@@ -21,6 +21,8 @@ typedef struct {
     SorterLane *lane;
     Tally tally;
     Value *key;
+    RollEntry asked;
+    char *asked_body, *asked_end; /* of a record that awaits its answer; else NULL */
     GError *error;
 } Worker;
 
@@ -56,6 +58,15 @@ static Instant time_of(const Part *part, const Reading *reading)
     return binding_is_timed(part->binding) ? reading->time : part->as_of;
 }
 
+/* The answer is taken one row later, by when the roll's slot has come from memory. */
+static void take_answer(Worker *worker)
+{
+    if (worker->asked_body && !roll_call_answer(worker->intake->pipeline->call, worker->asked)) {
+        sorter_commit(worker->lane, worker->asked_body, worker->asked_end);
+    }
+    worker->asked_body = NULL;
+}
+
 static bool add_row(Worker *worker, const Part *part, const RawRow *raw, const Reading *reading,
                     GError **error)
 {
@@ -88,18 +99,46 @@ static bool add_row(Worker *worker, const Part *part, const RawRow *raw, const R
 
     size_t room = record_room(head, count) + record_room(worker->key, entity->key_count + 1) +
                   (kind == INTAKE_PRESENT ? record_room(reading->values, entity->column_count) : 0);
+    take_answer(worker);
     char *start = sorter_reserve(worker->lane, room, error);
     if (!start) {
         return false;
     }
     char *body = record_pack(start, worker->key, entity->key_count + 1);
     *body = (char)flags;
-    char *end = record_pack(body + 1, head, count);
+    char *values = record_pack(body + 1, head, count), *end = values;
     for (size_t i = 0; kind == INTAKE_PRESENT && i < pipeline->carried.count; i++) {
         end = record_put(end, &reading->values[pipeline->carried.items[i]]);
     }
-    sorter_commit(worker->lane, body, end);
+    if (pipeline->call && kind == INTAKE_PRESENT && time == part->as_of) {
+        RollRow row = {start, values, (size_t)(body - start), (size_t)(end - values)};
+        worker->asked = roll_call_ask(pipeline->call, &row);
+        worker->asked_body = body;
+        worker->asked_end = end;
+    } else {
+        sorter_commit(worker->lane, body, end);
+    }
     return true;
+}
+
+IntakeNames intake_names(const Pipeline *pipeline)
+{
+    return (IntakeNames){pipeline, sorter_lane(pipeline->rows, INTAKE_MEMORY)};
+}
+
+bool intake_name_member(void *context, const Value *key, GError **error)
+{
+    const IntakeNames *names = context;
+    size_t width = names->pipeline->layout->key.width;
+    Value source = value_integer(pipeline_part(names->pipeline, 0)->source_id);
+    char *start =
+        sorter_reserve(names->lane, record_room(key, width) + record_room(&source, 1), error);
+    if (start) {
+        char *body = record_put(record_pack(start, key, width), &source);
+        *body = INTAKE_NAME;
+        sorter_commit(names->lane, body, body + 1);
+    }
+    return start != NULL;
 }
 
 void intake_unpack(const Pipeline *pipeline, const char *body, size_t length, IntakeRow *row)
@@ -188,6 +227,7 @@ static void *work(void *data)
     for (size_t i = 0; ok && i < pipeline->parts->len; i++) {
         ok = read_part(worker, pipeline_part(pipeline, i), &worker->error);
     }
+    take_answer(worker);
     if (!ok || !sorter_finish(worker->lane, &worker->error)) {
         atomic_store(&worker->intake->stop, true);
     }
@@ -202,8 +242,7 @@ Intake *intake_start(Pipeline *pipeline, int64_t expected_rows)
     intake->worker_count = (size_t)MIN(cores, 1 + expected_rows / ROWS_PER_THREAD);
     for (size_t i = 0; i < intake->worker_count; i++) {
         intake->workers[i] =
-            (Worker){.intake = intake,
-                     .lane = sorter_lane(pipeline->rows, INTAKE_MEMORY / intake->worker_count)};
+            (Worker){.intake = intake, .lane = sorter_lane(pipeline->rows, INTAKE_MEMORY)};
     }
     for (size_t i = 1; i < intake->worker_count; i++) {
         intake->threads[i] = g_thread_new("intake", work, &intake->workers[i]);

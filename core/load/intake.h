@@ -9,6 +9,7 @@ typedef enum {
     INTAKE_PICKED,
     INTAKE_REJECTED,
     INTAKE_UNSLICED, /* rejected for its slice column */
+    INTAKE_NAME,     /* no row: it only names a member whose stored rows are wanted */
 } IntakeKind;
 
 /* A converted row. One whose key couldn't be read belongs to the member whose key is all NULL. */
@@ -33,6 +34,21 @@ typedef struct Intake Intake;
 Intake *intake_start(Pipeline *pipeline, int64_t expected_rows);
 /* Helps until every row is in, or with `ok` false, stops the others. Frees the intake. */
 bool intake_finish(Intake *intake, bool ok, GError **error);
+
+/* Adds members of the first part's source id to `pipeline->rows`, as records of INTAKE_NAME. */
+typedef struct {
+    const Pipeline *pipeline;
+    SorterLane *lane; /* for the caller to finish */
+} IntakeNames;
+
+IntakeNames intake_names(const Pipeline *pipeline);
+/* A DbSink's function, for rows of the natural key. */
+bool intake_name_member(void *names, const Value *key, GError **error);
+
+static inline bool intake_is_name(const Record *record)
+{
+    return *record->body == INTAKE_NAME;
+}
 
 /* The row points into the record's body. */
 void intake_unpack(const Pipeline *pipeline, const char *body, size_t length, IntakeRow *row);

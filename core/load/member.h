@@ -6,6 +6,7 @@
 
 typedef struct {
     const Value *key; /* the natural key, then the source id */
+    Record packed_key;
     IntakeRow *rows;
     size_t row_count;
     StoredRow *stored;
@@ -27,6 +28,13 @@ static inline bool member_has_key(const Pipeline *pipeline, const Member *member
 /* observe.c: what the rows say. Sorts them by time, and gives a reason to those that conflict or
  * are held back. Leaves the sweeps to the caller. */
 News member_observe(Pipeline *pipeline, Member *member);
+
+/* member_roll.c: keeps the roll up to date, for a member whose one row confirms its open version,
+ * and for one whose edits have been written. `edits` is NULL where it has no timeline. */
+bool member_roll_confirmed(const Pipeline *pipeline, const Member *member, int64_t version_id,
+                           GError **error);
+bool member_roll_edited(const Pipeline *pipeline, const Member *member, const Timeline *stored,
+                        const Edits *edits, GError **error);
 
 /* rejects.c: stores the rows that have a reason, and settles the rejects that `news` replaces. */
 bool member_keep_rejects(Pipeline *pipeline, Member *member, const News *news, GError **error);

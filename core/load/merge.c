@@ -51,11 +51,13 @@ static bool gather(Merge *merge, Member *member, GError **error)
     const Record *first = fresh_first ? &fresh->next : &stored->next;
     merge->member_key =
         (Record){keep(merge, first->key, first->key_length), .key_length = first->key_length};
-    *member = (Member){.key = merge->key, .arena = &merge->arena};
+    *member = (Member){.key = merge->key, .packed_key = merge->member_key, .arena = &merge->arena};
     while (is_at_member(merge, fresh)) {
         size_t length = fresh->next.body_length;
-        intake_unpack(merge->pipeline, keep(merge, fresh->next.body, length), length,
-                      room_for(fresh, member->row_count++, sizeof(IntakeRow)));
+        if (!intake_is_name(&fresh->next)) {
+            intake_unpack(merge->pipeline, keep(merge, fresh->next.body, length), length,
+                          room_for(fresh, member->row_count++, sizeof(IntakeRow)));
+        }
         if (!sorter_next(fresh->cursor, &fresh->next, error)) {
             return false;
         }
@@ -74,27 +76,40 @@ static bool gather(Merge *merge, Member *member, GError **error)
     return true;
 }
 
-/* The commonest case, which timeline_merge would answer with no edits: at this run's sweep, one row
- * repeats the open version of a member that has nothing but versions. */
-static bool is_confirmed(const Merge *merge, const Member *member)
+/* A common case, which timeline_merge would answer with no edits: at this run's sweep, one row
+ * repeats the open version of a member that has nothing but versions. Gives its id, or 0. */
+static int64_t confirmed_version(const Merge *merge, const Member *member)
 {
     const IntakeRow *row = member->rows;
     if (member->row_count != 1 || row->kind != INTAKE_PRESENT ||
         row->time != merge->pipeline->sweep.at || row->part->missing) {
-        return false;
+        return 0;
     }
-    bool confirmed = false;
+    int64_t id = 0;
     for (const StoredRow *stored = member->stored; stored < member->stored + member->stored_count;
          stored++) {
         if (stored->store != STORE_VERSIONS) {
-            return false;
+            return 0;
         }
-        confirmed |= stored->version.to == INSTANT_NEVER && stored->version.from <= row->time &&
-                     stored->version.id > merge->last_key_without_additions &&
-                     stored->packed_length >= row->packed_length &&
-                     memcmp(stored->packed, row->packed, row->packed_length) == 0;
+        if (stored->version.to == INSTANT_NEVER && stored->version.from <= row->time &&
+            stored->version.id > merge->last_key_without_additions &&
+            stored->packed_length >= row->packed_length &&
+            memcmp(stored->packed, row->packed, row->packed_length) == 0) {
+            id = stored->version.id;
+        }
     }
-    return confirmed;
+    return id;
+}
+
+static bool has_answered(const Pipeline *pipeline, const Member *member)
+{
+    for (size_t i = 0; pipeline->call && i < member->stored_count; i++) {
+        if (member->stored[i].store == STORE_VERSIONS &&
+            roll_call_has_answered(pipeline->call, member->stored[i].version.id)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* With a key view, only picked members are loaded. Returns whether this one is. */
@@ -150,13 +165,15 @@ static bool merge_member(Merge *merge, Member *member, GError **error)
     Pipeline *pipeline = merge->pipeline;
     size_t key_width = pipeline->layout->key.width;
     bool rebuilds = pipeline->parts->len == 0;
-    if (!member->row_count && pipeline->sweep.at == INSTANT_NONE && !rebuilds) {
+    if ((!member->row_count && pipeline->sweep.at == INSTANT_NONE && !rebuilds) ||
+        has_answered(pipeline, member)) {
         return true;
     }
-    if (is_confirmed(merge, member)) {
+    int64_t confirmed = confirmed_version(merge, member);
+    if (confirmed) {
         pipeline->tally.usable++;
         pipeline->tally.present++;
-        return true;
+        return member_roll_confirmed(pipeline, member, confirmed, error);
     }
     record_unpack(merge->member_key.key, merge->key, key_width + 1);
     bool picked = pipeline->has_picks && keep_picked_rows(pipeline, member);
@@ -169,14 +186,17 @@ static bool merge_member(Merge *merge, Member *member, GError **error)
     Timeline stored =
         stored_timeline(pipeline, member->key, member->stored, member->stored_count, member->arena);
     count_losses(pipeline, &stored, &news, picked);
-    if (member_has_key(pipeline, member) && (news.count || rebuilds)) {
-        Edits edits = timeline_merge(&pipeline->behaviours, &stored, &news, member->arena);
+    Edits edits = {0};
+    bool has_timeline = member_has_key(pipeline, member) && (news.count || rebuilds);
+    if (has_timeline) {
+        edits = timeline_merge(&pipeline->behaviours, &stored, &news, member->arena);
         changes_add_edits(pipeline->changes, member->key, &stored, &edits);
         if (edits.version_count && pipeline->changed) {
             pipeline->changed(pipeline->context, member->key, change_of(&stored, &edits));
         }
     }
-    return changes_step(pipeline->changes, error);
+    return member_roll_edited(pipeline, member, &stored, has_timeline ? &edits : NULL, error) &&
+           changes_step(pipeline->changes, error);
 }
 
 static bool walk(Merge *merge, GError **error)

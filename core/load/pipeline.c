@@ -2,12 +2,7 @@
 
 #include "core/input/tape.h"
 #include "core/load/changes.h"
-#include "core/load/intake.h"
-#include "core/load/stored.h"
 #include "core/store/schema.h"
-
-/* Fetching one member by its key costs about as much as scanning this many rows. */
-enum { ROWS_SCANNED_PER_FETCH = 10 };
 
 static void part_clear(void *data)
 {
@@ -58,6 +53,8 @@ void pipeline_free(Pipeline *pipeline)
     references_free(pipeline->references);
     erasures_free(pipeline->erasures);
     lookups_free(pipeline->lookups);
+    rolls_free(pipeline->rolls);
+    roll_call_free(pipeline->call);
     sorter_free(pipeline->rows);
     sorter_free(pipeline->stored);
     g_hash_table_unref(pipeline->sweeps);
@@ -112,22 +109,6 @@ static bool bind_part(Pipeline *pipeline, Part *part, GError **error)
     return true;
 }
 
-static bool read_both_sides(Pipeline *pipeline, int64_t expected_rows, GError **error)
-{
-    Run *run = pipeline->run;
-    pipeline->scans = pipeline->is_snapshot || pipeline->parts->len == 0 ||
-                      expected_rows * ROWS_SCANNED_PER_FETCH >= pipeline->layout->versions;
-    Intake *intake = intake_start(pipeline, expected_rows);
-    bool ok = !pipeline->scans || stored_scan(pipeline, error);
-    if (ok && pipeline->layout->entity->lookup_count && !run->request->dry_run) {
-        pipeline->lookups =
-            lookups_new(pipeline->db, pipeline->layout,
-                        pipeline->parts->len ? expected_rows : pipeline->layout->versions, error);
-        ok = pipeline->lookups != NULL;
-    }
-    return intake_finish(intake, ok, error) && (pipeline->scans || stored_fetch(pipeline, error));
-}
-
 /* Whether the rows name more than half of the stored members. */
 static bool names_most_members(const Pipeline *pipeline, bool *most, GError **error)
 {
@@ -153,7 +134,8 @@ static bool names_most_members(const Pipeline *pipeline, bool *most, GError **er
  */
 static bool plan_sweep(Pipeline *pipeline, GError **error)
 {
-    if (pipeline->parts->len != 1 || pipeline->retries || !pipeline->scans) {
+    if (pipeline->parts->len != 1 || pipeline->retries ||
+        !(pipeline->scans || pipeline->is_snapshot)) {
         return true;
     }
     const Part *part = pipeline_part(pipeline, 0);
@@ -201,11 +183,14 @@ bool pipeline_load(Pipeline *pipeline, GError **error)
         references_new(run->warehouse, pipeline->layout->entity, expected_rows, error);
     pipeline->erasures =
         pipeline->references ? erasures_read(pipeline->db, pipeline->layout, error) : NULL;
-    bool ok = pipeline->erasures != NULL;
+    pipeline->rolls = pipeline->erasures ? rolls_read(pipeline->db, pipeline->layout,
+                                                      run->warehouse->revision, error)
+                                         : NULL;
+    bool ok = pipeline->rolls != NULL;
     for (size_t i = 0; ok && i < pipeline->parts->len; i++) {
         ok = bind_part(pipeline, pipeline_part(pipeline, i), error);
     }
-    if (!ok || !read_both_sides(pipeline, expected_rows, error) || !plan_sweep(pipeline, error)) {
+    if (!ok || !sides_read(pipeline, expected_rows, error) || !plan_sweep(pipeline, error)) {
         return false;
     }
     ok = merge_and_write(pipeline, error);
@@ -246,7 +231,7 @@ bool pipeline_complete(Pipeline *pipeline, GError **error)
         return true;
     }
     bool ok =
-        changes_finish(pipeline->changes, error) &&
+        changes_finish(pipeline->changes, error) && rolls_save(pipeline->rolls, error) &&
         (!pipeline->lookups || lookups_save(pipeline->lookups, error)) &&
         (pipeline->sweep.at == INSTANT_NONE ||
          sweeps_store(pipeline->db, pipeline->layout->entity_id,

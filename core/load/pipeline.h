@@ -11,6 +11,7 @@
 #include "core/input/binding.h"
 #include "core/load/erasures.h"
 #include "core/load/load.h"
+#include "core/load/roll_call.h"
 #include "core/load/sorter.h"
 #include "core/lookup/lookups.h"
 #include "core/lookup/references.h"
@@ -70,6 +71,8 @@ typedef struct {
     References *references;
     Erasures *erasures;
     Lookups *lookups;
+    Rolls *rolls;
+    RollCall *call; /* NULL unless a snapshot's unchanged rows answer it, and are left out */
     struct Changes *changes;
     Sorter *rows, *stored;
     bool has_picks;
@@ -100,4 +103,7 @@ const Sweeps *pipeline_sweeps(Pipeline *pipeline, int64_t source_id, GError **er
 BindingOptions part_binding_options(const Part *part, const Model *model, const Entity *entity,
                                     Instant now);
 
+/* sides.c: fills `rows` and `stored`. */
+bool sides_read(Pipeline *pipeline, int64_t expected_rows, GError **error);
+/* merge.c */
 bool merge_members(Pipeline *pipeline, GError **error);

@@ -4,25 +4,27 @@
 
 #include "core/load/key_sort.h"
 #include "core/load/record.h"
+#include "core/pages.h"
 #include "core/spool.h"
 #include "db/cancel.h"
 
-#include <sys/mman.h>
+#include <stdatomic.h>
 
 enum { SPILL_BUFFER = 1 << 20, READ_BUFFER = 128 << 10, PREFETCH_DISTANCE = 12 };
-enum { HUGE_PAGE = 2 << 20, SMALL_LANE = 256 << 10 };
+enum { CLAIMS_PER_SORTER = 64 };
 
 struct Sorter {
     char *spill_folder;
     GPtrArray *lanes;
     GMutex mutex;
+    atomic_size_t claimed, filling; /* bytes, and lanes that aren't finished */
 };
 
 /* Records grow from the start of the buffer, and their index down from its end. */
 struct SorterLane {
-    const Sorter *sorter;
+    Sorter *sorter;
     char *buffer;
-    size_t size, used, count;
+    size_t memory, size, claimed, used, count;
     int64_t total;
     Spool *spool;
     GArray *run_ends; /* of uint64_t */
@@ -50,29 +52,17 @@ static SortEntry *lane_index(const SorterLane *lane)
     return (SortEntry *)(void *)(lane->buffer + lane->size) - lane->count;
 }
 
-/* Pages cost nothing until they are touched, and large ones spare a large lane most of its faults.
- */
 static void lane_map(SorterLane *lane, size_t size)
 {
-    if (lane->buffer) {
-        munmap(lane->buffer, lane->size);
-    }
+    pages_free(lane->buffer, lane->size);
     lane->size = (size + sizeof(SortEntry) - 1) / sizeof(SortEntry) * sizeof(SortEntry);
-    lane->buffer = mmap(NULL, lane->size, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (lane->buffer == MAP_FAILED) {
-        g_error("out of memory");
-    }
-    if (lane->size > 2 * (size_t)HUGE_PAGE) {
-        size_t inner = (lane->size - 2 * (size_t)SMALL_LANE) / HUGE_PAGE * HUGE_PAGE;
-        madvise(lane->buffer + SMALL_LANE, inner, MADV_HUGEPAGE);
-    }
+    lane->buffer = pages_new(lane->size);
 }
 
 static void lane_free(void *data)
 {
     SorterLane *lane = data;
-    munmap(lane->buffer, lane->size);
+    pages_free(lane->buffer, lane->size);
     spool_free(lane->spool);
     g_array_unref(lane->run_ends);
     g_free(lane);
@@ -80,7 +70,7 @@ static void lane_free(void *data)
 
 Sorter *sorter_new(const char *spill_folder)
 {
-    Sorter *sorter = g_new(Sorter, 1);
+    Sorter *sorter = g_new0(Sorter, 1);
     sorter->spill_folder = g_strdup(spill_folder);
     sorter->lanes = g_ptr_array_new_with_free_func(lane_free);
     g_mutex_init(&sorter->mutex);
@@ -102,6 +92,8 @@ SorterLane *sorter_lane(Sorter *sorter, size_t memory)
     SorterLane *lane = g_new0(SorterLane, 1);
     lane->sorter = sorter;
     lane->run_ends = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    lane->memory = memory;
+    sorter->filling++;
     lane_map(lane, memory);
     g_mutex_lock(&sorter->mutex);
     g_ptr_array_add(sorter->lanes, lane);
@@ -151,19 +143,38 @@ static bool lane_spill(SorterLane *lane, GError **error)
     return cancel_check(error);
 }
 
+/* Sorting needs room for a second copy of the index. */
+static size_t lane_need(const SorterLane *lane, size_t size)
+{
+    return lane->used + sizeof(RecordHead) + size + RECORD_SLACK +
+           2 * (lane->count + 1) * sizeof(SortEntry);
+}
+
+/* A lane may grow into what the others leave. Once all is taken, one that has its share spills. */
+static bool lane_claim(SorterLane *lane, size_t size, GError **error)
+{
+    Sorter *sorter = lane->sorter;
+    size_t step = lane->memory / CLAIMS_PER_SORTER;
+    bool is_full =
+        lane_need(lane, size) > lane->size || (sorter->claimed + step > lane->memory &&
+                                               2 * lane->claimed * sorter->filling >= lane->memory);
+    if (is_full) {
+        if (lane->count && !lane_spill(lane, error)) {
+            return false;
+        }
+        lane_map(lane, MAX(lane->memory, lane_need(lane, size)));
+    }
+    size_t claimed = MIN(lane_need(lane, size) + step, lane->size);
+    sorter->claimed += claimed - lane->claimed;
+    lane->claimed = claimed;
+    return true;
+}
+
 char *sorter_reserve(SorterLane *lane, size_t size, GError **error)
 {
-    /* Sorting needs room for a second copy of the index. */
-    size_t needed = sizeof(RecordHead) + size + RECORD_SLACK + 2 * sizeof(SortEntry);
-    if (lane->used + 2 * lane->count * sizeof(SortEntry) + needed > lane->size) {
-        if (lane->count && !lane_spill(lane, error)) {
-            return NULL;
-        }
-        if (needed > lane->size) {
-            lane_map(lane, needed);
-        }
-    }
-    return lane->buffer + lane->used + sizeof(RecordHead);
+    return lane_need(lane, size) <= lane->claimed || lane_claim(lane, size, error)
+               ? lane->buffer + lane->used + sizeof(RecordHead)
+               : NULL;
 }
 
 void sorter_commit(SorterLane *lane, const char *key_end, const char *body_end)
@@ -181,6 +192,7 @@ void sorter_commit(SorterLane *lane, const char *key_end, const char *body_end)
 bool sorter_finish(SorterLane *lane, GError **error)
 {
     lane_sort(lane);
+    lane->sorter->filling--;
     return cancel_check(error);
 }
 

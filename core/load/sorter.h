@@ -21,7 +21,8 @@ Sorter *sorter_new(const char *spill_folder);
 void sorter_free(Sorter *sorter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sorter, sorter_free)
 
-/* A lane takes records from one thread, and holds about `memory` bytes. The sorter owns it. */
+/* A lane takes records from one thread, and the sorter owns it. `memory` is about what all of the
+ * sorter's lanes hold together. */
 SorterLane *sorter_lane(Sorter *sorter, size_t memory);
 /* Room for a record of at most `size` bytes: its key, then its body. NULL on an error. */
 char *sorter_reserve(SorterLane *lane, size_t size, GError **error);

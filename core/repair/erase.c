@@ -2,6 +2,7 @@
 
 #include "core/jobs/ledger.h"
 #include "core/load/erasures.h"
+#include "core/load/roll.h"
 #include "core/load/run.h"
 #include "core/lookup/rekey.h"
 #include "core/store/member_key.h"
@@ -93,8 +94,8 @@ static bool erase(Warehouse *warehouse, void *context, GError **error)
     request->removed = versions->len;
     TargetChange change = {.since = INSTANT_NONE, .stale = versions, .has_departures = true};
     int64_t rekeyed = 0;
-    return erase_rows(&erased, error) && cut_quotations(&erased, error) &&
-           layout_recount(db, layout, error) &&
+    return rolls_forget(db, layout, error) && erase_rows(&erased, error) &&
+           cut_quotations(&erased, error) && layout_recount(db, layout, error) &&
            sql_run(db, error, "UPDATE sk_runs SET members_added = NULL WHERE entity_id = %d",
                    layout->entity_id) &&
            erasures_add(db, layout, key->values, error) &&

@@ -1,6 +1,7 @@
 #include "core/repair/reset.h"
 
 #include "core/jobs/ledger.h"
+#include "core/load/roll.h"
 #include "core/lookup/rekey.h"
 #include "core/repair/undo_data.h"
 #include "db/sql.h"
@@ -14,7 +15,7 @@ static bool empty_tables(Db *db, const Layout *layout, GError **error)
 {
     static const char *const side_tables[] = {"sk_sweeps", "sk_inputs", "sk_stretches",
                                               "sk_additions"};
-    bool ok = undo_data_forget(db, layout, INT64_MAX, error);
+    bool ok = rolls_forget(db, layout, error) && undo_data_forget(db, layout, INT64_MAX, error);
     for (size_t i = 0; ok && i < STORE_COUNT && layout->stores[i].table.name; i++) {
         const DbTable *table = &layout->stores[i].table;
         ok = sql_run(db, error, "DELETE FROM %N WHERE %N > 0", table->name, table->columns[0].name);

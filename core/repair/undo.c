@@ -2,6 +2,7 @@
 
 #include "core/jobs/ledger.h"
 #include "core/load/rebuild.h"
+#include "core/load/roll.h"
 #include "core/lookup/rekey.h"
 #include "core/repair/undo_data.h"
 #include "core/store/apply.h"
@@ -167,7 +168,8 @@ static bool undo_one(Warehouse *warehouse, const Undo *undo, int64_t run_no, Ins
                            "WHERE run_no = $1",
                            DB_ARGS(value_integer(run_no)), error)
                : NULL;
-    bool ok = record && restore_rows(warehouse, layout, run_no, record->values, error);
+    bool ok = record && rolls_forget(db, layout, error) &&
+              restore_rows(warehouse, layout, run_no, record->values, error);
     for (size_t i = 0; ok && i < G_N_ELEMENTS(forget); i++) {
         ok = db_run(db, forget[i], DB_ARGS(value_integer(run_no)), error);
     }

@@ -84,6 +84,16 @@ static void compare_versions(const Behaviours *behaviours, const Timeline *store
     }
 }
 
+static const Value *standing_values(const Behaviours *behaviours, const Entry *last)
+{
+    for (size_t i = 0; last->values && i < behaviours->added.count; i++) {
+        if (value_is_unknown(&last->values[behaviours->added.items[i]])) {
+            return NULL;
+        }
+    }
+    return last->seen == SEEN_PRESENT ? last->values : NULL;
+}
+
 Edits timeline_merge(const Behaviours *behaviours, const Timeline *stored, const News *news,
                      Arena *arena)
 {
@@ -94,5 +104,9 @@ Edits timeline_merge(const Behaviours *behaviours, const Timeline *stored, const
     Edits edits = {0};
     compare_versions(behaviours, stored, versions, count, &edits, arena);
     journal_write_pins(behaviours, &journal, news->sweeps_after, stored, &edits, arena);
+    if (count && versions[count - 1].to == INSTANT_NEVER) {
+        edits.open = &versions[count - 1];
+        edits.standing = standing_values(behaviours, &journal.entries[journal.count - 1]);
+    }
     return edits;
 }

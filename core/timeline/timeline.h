@@ -74,12 +74,17 @@ typedef struct {
     const Pin *before, *after;
 } PinEdit;
 
-/* Both in order of time. */
+/* Versions and pins are in order of time. */
 typedef struct {
     VersionEdit *versions;
     size_t version_count;
     PinEdit *pins;
     size_t pin_count;
+
+    /* Where they leave the member. */
+    const Version *open; /* or NULL */
+    /* Values that a sweep later than all that is known can repeat with no edits, or NULL. */
+    const Value *standing;
 } Edits;
 
 typedef struct {

@@ -110,6 +110,26 @@ CREATE TABLE sk_sweeps (
     PRIMARY KEY (entity_id, run_no)
 );
 
+-- Digests of the open versions, with which a snapshot passes over unchanged rows. They can be made
+-- again, and hold only under that revision of the model.
+CREATE TABLE sk_rolls (
+    entity_id {integer} NOT NULL,
+    source_id {integer} NOT NULL,
+    revision {integer} NOT NULL,
+    seed {integer} NOT NULL,
+    newest {timestamp},  -- of all observations and rejects
+    entries {integer} NOT NULL,
+    PRIMARY KEY (entity_id, source_id)
+);
+
+CREATE TABLE sk_roll_parts (
+    entity_id {integer} NOT NULL,
+    source_id {integer} NOT NULL,
+    first_entry {integer} NOT NULL,
+    entries {blob} NOT NULL,
+    PRIMARY KEY (entity_id, source_id, first_entry)
+);
+
 -- The newest look-up time among each stretch of a fact's surrogate keys.
 CREATE TABLE sk_stretches (
     entity_id {integer} NOT NULL,

@@ -93,6 +93,12 @@ bool sqlite_preserve(Db *db, const DbTable *table, const Batch *ids, const char 
 
 bool sqlite_retype(Db *db, const char *table, const DbColumn *column, Type from, GError **error);
 
+/* watch.c */
+
+bool sqlite_watch(Db *db, const char *table, const char *name, const char *sql, bool *was_watched,
+                  GError **error);
+bool sqlite_unwatch(Db *db, const char *name, GError **error);
+
 /* lock.c */
 
 bool sqlite_lock(Db *db, const DbLock *locks, size_t count, bool may_wait, GError **error);

@@ -29,24 +29,36 @@ static Saying random_saying(GRand *random, OracleInputKind kind)
     return oracle_random_row(random);
 }
 
-static int random_day(GRand *random)
-{
-    return g_rand_int_range(random, 1, ORACLE_DAYS + 1);
-}
-
-void oracle_random_input(GRand *random, OracleInput *input)
+void oracle_random_input(GRand *random, int last_day, OracleInput *input)
 {
     *input = (OracleInput){.kind = (OracleInputKind)g_rand_int_range(random, 0, INPUT_KINDS),
-                           .day = random_day(random)};
+                           .day = g_rand_int_range(random, 1, last_day + 1)};
     bool is_timed = input->kind >= INPUT_CHANGES;
     /* Small inputs are fetched by key, and large ones are merged with a scan. */
     int share = input->kind >= INPUT_EXTRACT && chance(random, 40) ? 10 : 80;
     for (int member = 0; member < ORACLE_MEMBERS; member++) {
         int rows = !chance(random, share) ? 0 : is_timed ? g_rand_int_range(random, 1, 4) : 1;
         for (int i = 0; i < rows; i++) {
-            input->rows[member][is_timed ? random_day(random) : input->day] =
-                random_saying(random, input->kind);
+            int day = is_timed ? g_rand_int_range(random, 1, last_day + 1) : input->day;
+            input->rows[member][day] = random_saying(random, input->kind);
         }
+    }
+}
+
+void oracle_next_snapshot(GRand *random, const Oracle *oracle, int day, OracleInput *input)
+{
+    *input = (OracleInput){chance(random, 85) ? INPUT_SNAPSHOT : INPUT_OPEN_SNAPSHOT, .day = day};
+    for (int member = 0; member < ORACLE_MEMBERS; member++) {
+        Saying latest = {0};
+        for (int earlier = 1; earlier < day; earlier++) {
+            latest = oracle->seen[member][earlier].said ? oracle->seen[member][earlier] : latest;
+        }
+        if (chance(random, 6)) {
+            latest.said = (Said)g_rand_int_range(random, 0, SAID_REJECTED + 1);
+        } else if (!latest.said || chance(random, 4)) {
+            latest = oracle_random_row(random);
+        }
+        input->rows[member][day] = latest.said == SAID_ABSENT ? (Saying){0} : latest;
     }
 }
 

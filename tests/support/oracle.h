@@ -44,7 +44,9 @@ typedef struct {
 } Oracle;
 
 Saying oracle_random_row(GRand *random);
-void oracle_random_input(GRand *random, OracleInput *input);
+void oracle_random_input(GRand *random, int last_day, OracleInput *input);
+/* A snapshot that mostly repeats what was last seen. */
+void oracle_next_snapshot(GRand *random, const Oracle *oracle, int day, OracleInput *input);
 void oracle_add(Oracle *oracle, const OracleInput *input);
 /* Every version, as fixture_versions spells ORACLE_COLUMN_LIST. */
 char *oracle_versions(const Oracle *oracle);

@@ -6,7 +6,7 @@
 #include "tests/support/fixture.h"
 #include "tests/support/oracle.h"
 
-enum { ROUNDS = 10, STEPS = 25, FACTS = 60 };
+enum { ROUNDS = 12, STEPS = 25, FACTS = 60 };
 
 #define MODEL(settings)                                                                 \
     "entities:\n  " ORACLE_ENTITY settings "}\n"                                        \
@@ -31,6 +31,7 @@ typedef struct {
 
 typedef struct {
     GRand *random;
+    int today; /* no input is later; until the last day, most are the next day's snapshot */
     Oracle oracle;
     GArray *dimension_runs, *fact_runs; /* of Before */
 } Game;
@@ -67,7 +68,11 @@ static void load_dimension(Game *game)
 {
     Before before = {.rows = all_rows("d"), .oracle = game->oracle};
     OracleInput input;
-    oracle_random_input(game->random, &input);
+    if (game->today < ORACLE_DAYS && g_rand_int_range(game->random, 0, 3)) {
+        oracle_next_snapshot(game->random, &game->oracle, ++game->today, &input);
+    } else {
+        oracle_random_input(game->random, game->today, &input);
+    }
     oracle_load(&input);
     oracle_add(&game->oracle, &input);
     before.run_no = fixture_result()->run_no;
@@ -182,7 +187,11 @@ static void play(const char *model, int start_of_time)
     for (int round = 0; round < ROUNDS; round++) {
         g_autoptr(GArray) dimension_runs = g_array_new(FALSE, FALSE, sizeof(Before));
         g_autoptr(GArray) fact_runs = g_array_new(FALSE, FALSE, sizeof(Before));
-        Game game = {random, {.start_of_time = start_of_time}, dimension_runs, fact_runs};
+        Game game = {random,
+                     round % 2 ? ORACLE_DAYS : 1,
+                     {.start_of_time = start_of_time},
+                     dimension_runs,
+                     fact_runs};
         for (int step = 0; step < STEPS; step++) {
             play_step(&game);
             verify(&game);

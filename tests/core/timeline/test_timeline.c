@@ -174,7 +174,7 @@ static void play_round(const Entity *entity, int start_of_time, GRand *random)
     Oracle oracle = {.start_of_time = start_of_time};
     for (int i = 0; i < INPUTS_PER_ROUND; i++) {
         OracleInput input;
-        oracle_random_input(random, &input);
+        oracle_random_input(random, ORACLE_DAYS, &input);
         oracle_add(&oracle, &input);
         merge_input(world, &input);
         g_autofree char *wanted = oracle_versions(&oracle), *found = world_versions(world);

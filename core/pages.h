@@ -1,0 +1,8 @@
+/* Large blocks of zeroed memory, which cost nothing until they are touched. */
+#pragma once
+
+#include <stddef.h>
+
+void *pages_new(size_t size);
+/* `pages` may be NULL. */
+void pages_free(void *pages, size_t size);
