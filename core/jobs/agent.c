@@ -16,7 +16,8 @@ typedef struct {
     Warehouse *warehouse;
     JobsRequest request;
     Instant started, seen;
-    char *trouble; /* the failure that was noted last */
+    char *trouble;      /* the failure that was noted last */
+    int64_t dismissals; /* as it first saw them; -1 before that */
 } Agent;
 
 /* SQLite has one writer, and no sign of life is worth waiting for it. */
@@ -52,6 +53,30 @@ static void leave(const Agent *agent)
                         value_timestamp(instant_now() - INSTANT_DAY)));
 }
 
+static bool is_dismissed(Agent *agent)
+{
+    int64_t count;
+    if (!db_integer(agent->warehouse->db, "SELECT value FROM sk_counters WHERE name = 'dismissals'",
+                    DB_NO_ARGS, &count, NULL)) {
+        return false;
+    }
+    agent->dismissals = agent->dismissals < 0 ? count : agent->dismissals;
+    return count != agent->dismissals;
+}
+
+static bool count_dismissal(Warehouse *warehouse, G_GNUC_UNUSED void *context, GError **error)
+{
+    return db_run(warehouse->db,
+                  "INSERT INTO sk_counters VALUES ('dismissals', 1) "
+                  "ON CONFLICT (name) DO UPDATE SET value = sk_counters.value + 1",
+                  DB_NO_ARGS, error);
+}
+
+bool agents_dismiss(Warehouse *warehouse, GError **error)
+{
+    return warehouse_change(warehouse, NULL, count_dismissal, NULL, error);
+}
+
 static void run_round(Agent *agent)
 {
     g_autoptr(GError) error = NULL;
@@ -71,7 +96,8 @@ void agent_run(Warehouse *warehouse, const JobsListener *listener)
     Agent agent = {.warehouse = warehouse,
                    .request = JOBS_REQUEST(.due = true, .repeats = true, .listener = *listener),
                    .started = instant_now(),
-                   .seen = INSTANT_NONE};
+                   .seen = INSTANT_NONE,
+                   .dismissals = -1};
     for (Instant next = 0;; g_usleep(NAP)) {
         /* A cancellation that came after its run had ended is for no other. */
         cancel_reset();
@@ -79,6 +105,10 @@ void agent_run(Warehouse *warehouse, const JobsListener *listener)
             break;
         }
         if (g_get_monotonic_time() >= next) {
+            if (is_dismissed(&agent)) {
+                jobs_note(&agent.request, "agent", false, "told to stop from the console");
+                break;
+            }
             run_round(&agent);
             next = g_get_monotonic_time() + ROUND;
         }

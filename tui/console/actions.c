@@ -74,7 +74,7 @@ static const Action actions[ACTION_COUNT] = {
     [ACTION_ENABLE] = {"t", "on/off", "Enable or disable the job", WRITES},
     [ACTION_LOAD_AGAIN] = {"a", "load again", "Load a range of slices again", WRITES},
     [ACTION_SKIP] = {"s", "skip", "Pass over the file until it changes", WRITES},
-    [ACTION_AGENT] = {"A", "agent", "Start the agent, which keeps the schedules", WRITES},
+    [ACTION_AGENT] = {"A", "agent", "Start or stop the agent, which keeps the schedules", WRITES},
 
     [ACTION_NEW] = {"n", "new", "Make a new one", WRITES},
     [ACTION_EDIT] = {"e", "edit", "Edit what is selected", WRITES},

@@ -160,7 +160,7 @@ void cells_write_live_run(Prose *prose, const LiveRun *run)
     if (run->rows_per_second > 0) {
         prose_add(prose, ROLE_MUTED, "  %s rows/s", figure_short(run->rows_per_second).text);
     }
-    if (run->left != INSTANT_NONE) {
+    if (run->left >= INSTANT_SECOND) {
         prose_add(prose, ROLE_MUTED, "  %s left", figure_span(run->left).text);
     }
 }

@@ -1,7 +1,7 @@
 /* Screen 3: jobs and flows, how far they are, and the agent that keeps their schedules. */
 #include "tui/screens/screens.h"
 
-#include "core/jobs/runner.h"
+#include "core/jobs/agent.h"
 #include "tui/console/change.h"
 #include "tui/console/dialogs.h"
 #include "tui/console/launch.h"
@@ -45,16 +45,42 @@ static Role role_of(const JobStatus *status)
     }
 }
 
-static void add_state(Sheet *sheet, const JobRow *row)
+/* The panel has the whole story. */
+static const char *state_in_brief(Sheet *sheet, const JobRow *row)
 {
     const JobStatus *status = &row->status;
-    Role role = role_of(status);
-    if (row->live) {
-        sheet_addf(sheet, role, "▶ running %.0f%%", 100 * row->live->progress.fraction);
-    } else {
-        sheet_addf(sheet, role, "%s %s", status->state == JOB_DISABLED ? "○" : figure_glyph(role),
-                   cells_first_line(sheet, status->why));
+    Figure next = figure_recent(status->next, sheet->model);
+    switch (status->state) {
+    case JOB_RUNNING:
+        if (status->pending > 1) {
+            return sheet_format(sheet, "running, %s to go", figure_count(status->pending).text);
+        }
+        return sheet_format(sheet, "running %.0f%%", 100 * status->live.fraction);
+    case JOB_RETRYING:
+        return sheet_format(sheet, "retry %d of %d at %s", status->retry, status->retries,
+                            next.text);
+    case JOB_FAILED:
+    case JOB_DISABLED:
+        return job_state_name(status->state);
+    default:
+        if (status->overdue) {
+            return "overdue";
+        }
+        if (status->state == JOB_SCHEDULED) {
+            return sheet_format(sheet, "next %s", next.text);
+        }
+        return status->pending
+                   ? sheet_format(sheet, "%s, %s pending", job_state_name(status->state),
+                                  figure_count(status->pending).text)
+                   : job_state_name(status->state);
     }
+}
+
+static void add_schedule(Sheet *sheet, const char *schedule)
+{
+    g_autoptr(GString) brief = g_string_new(schedule);
+    g_string_replace(brief, " minutes", " min", 1);
+    sheet_add(sheet, ROLE_PLAIN, brief->str);
 }
 
 static bool add_row(Warehouse *warehouse, const Subject *subject, Sheet *sheet,
@@ -73,9 +99,11 @@ static bool add_row(Warehouse *warehouse, const Subject *subject, Sheet *sheet,
     sheet_add(sheet, status->state == JOB_DISABLED ? ROLE_MUTED : ROLE_STRONG, status->name);
     sheet_add(sheet, status->job ? ROLE_PLAIN : ROLE_MUTED,
               status->job ? status->job->entity->name : "flow");
+    add_schedule(sheet, status->schedule);
     sheet_add(sheet, ROLE_PLAIN, "");
-    add_state(sheet, row);
-    sheet_add(sheet, ROLE_PLAIN, status->schedule ? status->schedule : "");
+    Role role = role_of(status);
+    sheet_addf(sheet, role, "%s %s", status->state == JOB_DISABLED ? "○" : figure_glyph(role),
+               state_in_brief(sheet, row));
     sheet_add(sheet, ROLE_PLAIN,
               status->job ? figure_time(status->loaded_to, sheet->model).text : "");
     return true;
@@ -84,12 +112,9 @@ static bool add_row(Warehouse *warehouse, const Subject *subject, Sheet *sheet,
 static bool read_jobs(Warehouse *warehouse, const Subject *subject, Sheet *sheet, GError **error)
 {
     static const SheetColumn columns[] = {
-        {.title = "JOB"},
-        {.title = "ENTITY"},
-        {.title = "SLICES", .paint = paint_slices, .least = 18, .most = 60},
-        {.title = "STATE"},
-        {.title = "SCHEDULE"},
-        {.title = "LOADED TO"},
+        {.title = "JOB"},      {.title = "ENTITY"},
+        {.title = "SCHEDULE"}, {.title = "SLICES", .paint = paint_slices, .least = 13, .most = 80},
+        {.title = "STATE"},    {.title = "LOADED TO"},
     };
     JobsStatus *status =
         SHEET_KEEP(sheet, jobs_status(warehouse, LOOK_FOLDERS, error), jobs_status_free);
@@ -169,7 +194,9 @@ static const char *describe(const Sheet *sheet, const SheetRow *selected, Prose 
     }
     prose_label(panel, ROLE_MUTED, LABEL_WIDTH, "Schedule");
     prose_add(panel, ROLE_PLAIN, "%s", status->schedule ? status->schedule : "none");
-    prose_add(panel, ROLE_MUTED, "   %s", status->why);
+    if (status->state != JOB_FAILED) {
+        prose_add(panel, ROLE_MUTED, "   %s", status->why);
+    }
     if (status->failure) {
         prose_label(panel, ROLE_MUTED, LABEL_WIDTH, "Failure");
         prose_add(panel, ROLE_BAD, "%s", status->failure);
@@ -201,7 +228,8 @@ static const char *needs_enabled(View *view)
 
 static Outcome open_slices(View *view)
 {
-    return OUTCOME_PUSH(slices_new(selected(view)->name));
+    return OUTCOME_PUSH(
+        slices_new(selected(view)->name, ((const JobRow *)list_item(view))->slices));
 }
 
 static Outcome run(View *view)
@@ -250,24 +278,38 @@ static Outcome drop(View *view)
     return upkeep_drop(view, selected(view)->job ? DROP_JOB : DROP_FLOW, selected(view)->name);
 }
 
-static const char *needs_no_agent(View *view)
-{
-    const JobsStatus *status = list_table(view)->sheet->data;
-    return status && status->agents ? "one is running" : NULL;
-}
-
 static Outcome agent_confirmed(View *view, G_GNUC_UNUSED void *data)
 {
     return launch_lasting(view->app,
                           &(Launch){"The agent", (const char *[]){"agent", NULL}, false});
 }
 
-static Outcome start_agent(G_GNUC_UNUSED View *view)
+static char *ask_dismissal(G_GNUC_UNUSED Warehouse *warehouse, const Subject *subject,
+                           G_GNUC_UNUSED GError **error)
 {
+    return g_strdup_printf(
+        "Stop %s, on whichever host?\n\nRuns that are under way finish first. No job "
+        "runs on its schedule until an agent is started again.",
+        figure_counted(subject->number, "agent").text);
+}
+
+static char *perform_dismissal(Warehouse *warehouse, G_GNUC_UNUSED const Subject *subject,
+                               GError **error)
+{
+    return agents_dismiss(warehouse, error) ? g_strdup("The agent has been told to stop") : NULL;
+}
+
+static Outcome switch_agent(View *view)
+{
+    static const Change dismissal = {"Agent", "stop", ask_dismissal, false, perform_dismissal};
+    const JobsStatus *status = list_table(view)->sheet->data;
+    if (status && status->agents) {
+        return change_propose(view, &dismissal, &(Subject){.number = status->agents});
+    }
     return OUTCOME_PUSH(dialog_confirm(
         &(Confirm){.title = "Agent", .verb = "start", .yes = agent_confirmed},
         "Start an agent?\n\nIt runs jobs on their schedules, also after the console has closed, "
-        "until its process is stopped."));
+        "until A stops it or the machine goes down."));
 }
 
 /* The selected row's item is its JobStatus. */
@@ -279,7 +321,7 @@ static const Binding bindings[] = {
     {ACTION_LOAD_AGAIN, load_again, NULL, needs_job},
     {ACTION_FORCE, force, "force", needs_enabled},
     {ACTION_RUN_ALL, run_all, NULL, list_needs_row},
-    {ACTION_AGENT, start_agent, NULL, needs_no_agent},
+    {ACTION_AGENT, switch_agent, NULL, NULL},
     {ACTION_DROP, drop, NULL, list_needs_row},
     {0},
 };

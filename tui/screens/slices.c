@@ -52,11 +52,24 @@ void slices_write_legend(Prose *prose)
     }
 }
 
+static char *slice_name(const JobSlice *slice, const Model *model)
+{
+    return slice->file ? g_strdup(slice->file) : run_slice_text(slice->start, slice->end, model);
+}
+
+static char *slice_id(const JobSlice *slice)
+{
+    return slice->file ? g_strdup(slice->file)
+                       : g_strdup_printf("%" PRId64 " %" PRId64, slice->start,
+                                         slice->start == slice->end ? slice->run_no : 0);
+}
+
 static void add_slice(Sheet *sheet, const JobSlice *slice)
 {
-    g_autofree char *span = run_slice_text(slice->start, slice->end, sheet->model);
-    sheet_add_row(sheet, slice, "%s", slice->file ? slice->file : span);
-    sheet_add(sheet, ROLE_STRONG, slice->file ? slice->file : span);
+    g_autofree char *id = slice_id(slice);
+    g_autofree char *name = slice_name(slice, sheet->model);
+    sheet_add_row(sheet, slice, "%s", id);
+    sheet_add(sheet, ROLE_STRONG, name);
     sheet_addf(sheet, looks[slice->state].role, "%s %s", looks[slice->state].glyph,
                looks[slice->state].word);
     if (slice->run_no) {
@@ -82,7 +95,7 @@ static bool read_slices(Warehouse *warehouse, const Subject *subject, Sheet *she
     for (guint i = slices->len; i-- > 0;) {
         add_slice(sheet, &g_array_index(slices, JobSlice, i));
     }
-    cells_write_live_runs(sheet->lead, subject->live);
+    sheet->data = slices;
     sheet->frozen = 1;
     sheet->summary = sheet_format(sheet, "%s, newest first",
                                   figure_counted(slices->len, job->files ? "file" : "slice").text);
@@ -97,6 +110,22 @@ static const char *describe(G_GNUC_UNUSED const Sheet *sheet, const SheetRow *ro
     prose_add(panel, has_failed ? ROLE_BAD : ROLE_PLAIN, "%s",
               slice->message ? slice->message : "");
     return has_failed ? "Why it failed" : "Notes";
+}
+
+/* The bar, with a pointer at the selected slice. */
+static void illustrate(View *view, Canvas *canvas, Rect *area)
+{
+    const GArray *slices = list_table(view)->sheet->data;
+    const JobSlice *slice = list_item(view);
+    if (!slice || area->height < 8) {
+        return;
+    }
+    Rect bar = rect_inset(rect_take_top(area, 2), 2, 0);
+    slices_paint_bar(canvas, bar, slices);
+    size_t cells = MIN((size_t)bar.width, slices->len);
+    size_t index = (size_t)(slice - &g_array_index(slices, JobSlice, 0));
+    canvas_text(canvas, bar.x + (int)(((index + 1) * cells - 1) / slices->len), bar.y + 1, 1,
+                ROLE_ACCENT, "▲");
 }
 
 static Outcome range_accepted(View *view, const char *text, void *job)
@@ -188,7 +217,25 @@ Outcome slices_run(View *view, const char *name, const char *flag)
                         &(Launch){label, (const char *[]){"run", name, flag, NULL}, is_dry});
 }
 
-View *slices_new(const char *job)
+/* The newest that is running or has failed, or else the newest that has been looked at. */
+static const JobSlice *most_telling(const GArray *slices)
+{
+    const JobSlice *best = NULL;
+    int best_rank = 0;
+    for (guint i = 0; i < slices->len; i++) {
+        const JobSlice *slice = &g_array_index(slices, JobSlice, i);
+        int rank = slice->state == SLICE_FAILED || slice->state == SLICE_RUNNING
+                       ? 2
+                       : slice->state != SLICE_PENDING;
+        if (!best || (rank && rank >= best_rank)) {
+            best = slice;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+View *slices_new(const char *job, const GArray *known)
 {
     static const Binding bindings[] = {
         {ACTION_OPEN, open_run, "its run", needs_run},
@@ -198,7 +245,12 @@ View *slices_new(const char *job)
         {ACTION_MARK, list_mark, NULL, list_needs_row},
         {0},
     };
-    static const ListClass class = {
-        .read = read_slices, .follows_live = true, .bindings = bindings, .describe = describe};
-    return list_new(&class, job, &(Subject){.name = job});
+    static const ListClass class = {.read = read_slices,
+                                    .follows_live = true,
+                                    .bindings = bindings,
+                                    .describe = describe,
+                                    .illustrate = illustrate};
+    View *view = list_new(&class, job, &(Subject){.name = job});
+    ((ListView *)view)->wanted_id = known->len ? slice_id(most_telling(known)) : NULL;
+    return view;
 }

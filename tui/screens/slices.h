@@ -5,7 +5,8 @@
 #include "tui/console/view.h"
 #include "tui/widgets/prose.h"
 
-View *slices_new(const char *job);
+/* Opens on the one of `known`, JobSlices, that matters most. */
+View *slices_new(const char *job, const GArray *known);
 /* `slices` are JobSlices. Where there are more than cells, a cell shows the gravest of its own. */
 void slices_paint_bar(Canvas *canvas, Rect area, const GArray *slices);
 void slices_write_legend(Prose *prose);
