@@ -1,8 +1,11 @@
 /* Work on the database's files as a whole. */
+#include "db/cancel.h"
 #include "db/new_file.h"
 #include "db/sqlite/sqlite.h"
 
 #include <sys/stat.h>
+
+enum { PAGES_BETWEEN_CANCEL_CHECKS = 1024 };
 
 /* Page splits leave stray copies of rows that no delete reaches, so the file is written anew. */
 bool sqlite_scrub(Db *db, GError **error)
@@ -18,15 +21,18 @@ static bool copy_pages(const char *path, void *context, GError **error)
 {
     Sqlite *sqlite = context;
     g_autoptr(Db) copy = sqlite_open(path, DB_WRITE, error);
-    if (!copy) {
+    /* The file is thrown away unless it is whole, so it needs no journal. */
+    if (!copy || !sqlite_exec(sqlite_of(copy), "PRAGMA journal_mode = OFF", error)) {
         return false;
     }
-    /* One step reads one snapshot, whatever is loaded meanwhile. */
     sqlite3_backup *backup =
         sqlite3_backup_init(sqlite_of(copy)->handle, "main", sqlite->handle, "main");
-    bool whole = backup && sqlite3_backup_step(backup, -1) == SQLITE_DONE;
-    return (sqlite3_backup_finish(backup) == SQLITE_OK && whole) ||
-           sqlite_fail(sqlite_of(copy), error);
+    int status = backup ? SQLITE_OK : SQLITE_ERROR;
+    while (status == SQLITE_OK && !cancel_requested()) {
+        status = sqlite3_backup_step(backup, PAGES_BETWEEN_CANCEL_CHECKS);
+    }
+    return (sqlite3_backup_finish(backup) == SQLITE_OK && status == SQLITE_DONE) ||
+           (cancel_check(error) && sqlite_fail(sqlite_of(copy), error));
 }
 
 bool sqlite_backup(Db *db, const char *path, GError **error)
@@ -36,5 +42,10 @@ bool sqlite_backup(Db *db, const char *path, GError **error)
     if (sqlite->path) {
         stat(sqlite->path, &original);
     }
-    return new_file_write(path, (int)((original.st_mode & 0666) | 0600), copy_pages, sqlite, error);
+    /* The savepoint holds one snapshot for all steps, whatever is loaded meanwhile. */
+    bool ok =
+        sqlite_exec(sqlite, "SAVEPOINT backup; SELECT count(*) FROM sqlite_schema", error) &&
+        new_file_write(path, (int)((original.st_mode & 0666) | 0600), copy_pages, sqlite, error);
+    sqlite3_exec(sqlite->handle, "RELEASE backup", NULL, NULL, NULL);
+    return ok;
 }

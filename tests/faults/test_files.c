@@ -1,4 +1,6 @@
 /* The files beside a warehouse, and commands that can't write theirs. */
+#include "db/cancel.h"
+#include "db/db.h"
 #include "tests/support/program.h"
 
 #include <unistd.h>
@@ -66,12 +68,24 @@ static void test_side_files_are_private_and_end_with_the_run(G_GNUC_UNUSED void 
         "600\n");
 }
 
+static void test_a_cancelled_backup_leaves_no_file(G_GNUC_UNUSED void **state)
+{
+    load_once();
+    g_autoptr(Db) db = db_open("w/w.db", DB_READ, &test_error);
+    cancel_request();
+    assert_fails(db_backup(db, "w/copy.db", &test_error), "cancelled");
+    cancel_reset();
+    g_clear_pointer(&db, db_close);
+    assert_unchanged();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         folder_test(test_a_full_disk_is_one_line),
         folder_test(test_a_read_only_folder_is_one_line),
         folder_test(test_side_files_are_private_and_end_with_the_run),
+        folder_test(test_a_cancelled_backup_leaves_no_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
