@@ -1,6 +1,7 @@
 #include "tests/support/oracle.h"
 
-#include "tests/support/fixture.h"
+#include <stdbool.h>
+#include <string.h>
 
 static bool chance(GRand *random, int percent)
 {
@@ -163,7 +164,7 @@ char *oracle_versions(const Oracle *oracle)
     return g_string_free(text, FALSE);
 }
 
-void oracle_load(const OracleInput *input)
+const char *oracle_flags(const OracleInput *input)
 {
     static const char *const flags[INPUT_KINDS] = {
         [INPUT_SNAPSHOT] = "force;feed=snapshot",
@@ -172,9 +173,14 @@ void oracle_load(const OracleInput *input)
         [INPUT_CHANGES] = "force;feed=changes;deleted_when=op = 'D';effective=at",
         [INPUT_HISTORY] = "force;feed=history;deleted_when=op = 'D';effective=at",
     };
+    return flags[input->kind];
+}
+
+char *oracle_csv(const OracleInput *input)
+{
     /* No two rejected rows are alike, so that each is kept. */
     static int rejected;
-    g_autoptr(GString) csv = g_string_new("id,at,op,a,b,o,l,k\n");
+    GString *csv = g_string_new("id,at,op,a,b,o,l,k\n");
     for (int day = ORACLE_DAYS; day > 0; day--) {
         for (int member = 0; member < ORACLE_MEMBERS; member++) {
             const Saying *row = &input->rows[member][day];
@@ -192,5 +198,5 @@ void oracle_load(const OracleInput *input)
             g_string_append_c(csv, '\n');
         }
     }
-    assert_ok(fixture_load("d", csv->str, input->day, flags[input->kind], &test_error));
+    return g_string_free(csv, FALSE);
 }

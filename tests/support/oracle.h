@@ -51,5 +51,6 @@ void oracle_add(Oracle *oracle, const OracleInput *input);
 /* Every version, as fixture_versions spells ORACLE_COLUMN_LIST. */
 char *oracle_versions(const Oracle *oracle);
 
-/* Loads the input into the fixture's entity `d`. */
-void oracle_load(const OracleInput *input);
+/* The input as fixture_load takes it. */
+char *oracle_csv(const OracleInput *input);
+const char *oracle_flags(const OracleInput *input);

@@ -73,7 +73,8 @@ static void load_dimension(Game *game)
     } else {
         oracle_random_input(game->random, game->today, &input);
     }
-    oracle_load(&input);
+    g_autofree char *csv = oracle_csv(&input);
+    assert_ok(fixture_load("d", csv, input.day, oracle_flags(&input), &test_error));
     oracle_add(&game->oracle, &input);
     before.run_no = fixture_result()->run_no;
     g_array_append_val(game->dimension_runs, before);
