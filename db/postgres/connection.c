@@ -2,6 +2,11 @@
 #include "db/postgres/postgres.h"
 #include "db/sql.h"
 
+/* Citus refuses some statements once a transaction has reached a node in more than one way. */
+#define ONE_CONNECTION_A_NODE                                  \
+    "SET LOCAL citus.multi_shard_modify_mode = 'sequential'; " \
+    "SET LOCAL citus.enable_local_execution = off"
+
 static void interrupt(Db *db)
 {
     atomic_store(&postgres_of(db)->interrupted, true);
@@ -13,9 +18,7 @@ static bool begin(Db *db, bool writes, GError **error)
     if (postgres->transaction) {
         return FAIL(error, "cannot start a transaction within a transaction");
     }
-    /* Citus can't join tables that a transaction has changed over several connections to a node. */
-    const char *writing =
-        db->is_cluster ? "BEGIN; SET LOCAL citus.multi_shard_modify_mode = 'sequential'" : "BEGIN";
+    const char *writing = db->is_cluster ? "BEGIN; " ONE_CONNECTION_A_NODE : "BEGIN";
     const char *reading = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SAVEPOINT reading";
     if (!postgres_exec_fully(postgres, writes ? writing : reading, error)) {
         return false;

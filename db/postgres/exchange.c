@@ -56,6 +56,7 @@ static const char *remedy_for(const char *state)
         {"25006", "this connection may only read"},
         {"40P01", "another program holds a lock on these tables; try again"},
         {"42501", "grant this role the right, or connect as the owner"},
+        {"42701", "give the column another name in the model, with `from` for its field"},
         {"53100", "free some space on the server and try again"},
         {"54000",
          "PostgreSQL holds about 2,700 bytes in a key, and 8,000 in a row apart from text"},

@@ -12,6 +12,10 @@ typedef struct {
 
 void postgres_note_growth(Postgres *postgres, const char *table, size_t rows)
 {
+    /* A coordinator doesn't know its tables' sizes, and would analyze them after every load. */
+    if (postgres->db.is_cluster) {
+        return;
+    }
     Growth *growth = g_hash_table_lookup(postgres->growth, table);
     if (!growth) {
         growth = g_new0(Growth, 1);

@@ -1,0 +1,240 @@
+/* The program as processes that share nothing but a server: they collide, fail and are cancelled.
+ */
+#include "db/sql.h"
+#include "tests/support/connections.h"
+#include "tests/support/program.h"
+
+#define MODEL                                                                  \
+    "entities:\n"                                                              \
+    "  d: {kind: dimension, key: [id], columns: {id: integer, v: text}}\n"     \
+    "  other: {kind: dimension, key: [id], columns: {id: integer, v: text}}\n" \
+    "  f: {kind: fact, key: [id], columns: {id: integer, v: text},\n"          \
+    "      lookups: {d_key: {entity: d, by: [id]}}}\n"
+#define LOAD_FEW "load d few.csv --as-of 2024-01-01"
+#define LOAD_MANY "load d many.csv --as-of 2024-01-02"
+#define STATUSES "SELECT status FROM mapping_histories ORDER BY run_no"
+#define INDEXES_OF(table)                                                                        \
+    "SELECT count(*), count(*) FILTER (WHERE indisunique), count(*) FILTER (WHERE indisprimary)" \
+    " FROM pg_index WHERE indrelid = '" table "'::regclass"
+
+static const char *url;
+static Db *db, *holder;
+
+static const char *call(const char *arguments)
+{
+    return folder_keep(g_strdup_printf("--db '%s' %s", url, arguments));
+}
+
+static void prepare(void)
+{
+    url = target_new_on("STARKEEP_TEST_POSTGRES");
+    db = connections_open_target(url, DB_WRITE);
+    holder = connections_open_target(url, DB_WRITE);
+    g_autoptr(GString) many = g_string_new("id,v\n");
+    for (int i = 1; i <= 30000; i++) {
+        g_string_append_printf(many, "%d,new\n", i);
+    }
+    folder_write("many.csv", many->str);
+    folder_write("few.csv", "id,v\n1,old\n2,old\n");
+    folder_write("model.yml", MODEL);
+    program_run(0, call("apply model.yml"));
+}
+
+static void start(const char *name, const char *arguments)
+{
+    program_shell(folder_keep(g_strdup_printf(
+        "(starkeep %s; echo \"exit $?\") </dev/null >%s.log 2>&1 &", call(arguments), name)));
+}
+
+static const char *output_of(const char *name)
+{
+    return program_shell(folder_keep(g_strdup_printf("cat %s.log", name))).out;
+}
+
+static const char *finish(const char *name)
+{
+    assert_eventually(strstr(output_of(name), "exit "));
+    return output_of(name);
+}
+
+/* Starts a load of `d` and holds it up where its rows are written. Gives its server process. */
+static const char *start_held(const char *arguments)
+{
+    assert_ok(db_begin(holder, &test_error));
+    const char *held = connections_query(
+        holder, "SELECT pg_backend_pid() FROM sk_entities WHERE name = 'd' FOR UPDATE");
+    const char *waiter = folder_keep(sql_format(
+        "SELECT pid FROM pg_stat_activity WHERE %s = ANY (pg_blocking_pids(pid))", held));
+    start("held", arguments);
+    assert_eventually(*connections_query(db, waiter));
+    return connections_query(db, waiter);
+}
+
+static void cut_off(const char *process)
+{
+    assert_rows(db, folder_keep(sql_format("SELECT pg_terminate_backend(%s, 60000)", process)),
+                "true");
+}
+
+static void only_related_entities_wait_for_a_load(G_GNUC_UNUSED void **state)
+{
+    prepare();
+    program_run(0, call(LOAD_FEW));
+    start_held(LOAD_MANY);
+    program_run(0, call("load other few.csv"));
+    start("fact", "load f many.csv --as-of 2024-01-03");
+    assert_eventually(strstr(output_of("fact"), "waiting for another process"));
+    assert_contains(program_run(0, call("rows d")).out, "old");
+    program_run(0, call("backup backup.db"));
+    assert_rows(connections_open_target("backup.db", DB_READ), "SELECT v FROM d_current",
+                "old old");
+    db_rollback(holder);
+    assert_contains(finish("held"), "exit 0");
+    assert_contains(finish("fact"), "exit 0");
+    assert_rows(db, "SELECT count(*) FROM f JOIN d_current USING (d_key)", "30000");
+}
+
+static void a_run_is_watched_and_cancelled_through_the_server(G_GNUC_UNUSED void **state)
+{
+    prepare();
+    program_run(0, call(LOAD_FEW));
+    start_held(LOAD_MANY);
+    DbProgress progress;
+    assert_true(db_progress_read(db, 2, &progress) && *progress.phase);
+    assert_ok(db_cancel_run(db, 2, &test_error));
+    assert_contains(finish("held"), "exit 1");
+    assert_false(db_progress_read(db, 2, &progress));
+    assert_rows(db, STATUSES, "done cancelled");
+    assert_rows(db, "SELECT v FROM d_current", "old old");
+}
+
+static void assert_carries_on(void)
+{
+    assert_contains(finish("held"), "lost the connection");
+    assert_contains(finish("held"), "exit 1");
+    db_rollback(holder);
+    assert_rows(db, "SELECT v FROM d_current", "old old");
+    program_run(0, call(LOAD_MANY));
+    assert_rows(db, STATUSES, "done interrupted done");
+    assert_rows(db, "SELECT count(*) FROM d WHERE d_key > 0", "30002");
+    program_run(0, call("check"));
+}
+
+static void a_lost_connection_loses_nothing(G_GNUC_UNUSED void **state)
+{
+    prepare();
+    program_run(0, call(LOAD_FEW));
+    cut_off(start_held(LOAD_MANY));
+    assert_carries_on();
+}
+
+static void a_crash_of_the_server_loses_nothing(G_GNUC_UNUSED void **state)
+{
+    const char *crash = g_getenv("STARKEEP_TEST_CRASH");
+    if (!crash) {
+        print_message("skipped: $STARKEEP_TEST_CRASH has no command\n");
+        skip();
+    }
+    prepare();
+    program_run(0, call(LOAD_FEW));
+    start_held(LOAD_MANY);
+    assert_int_equal(program_shell(crash).status, 0);
+    assert_carries_on();
+}
+
+static void a_first_load_builds_its_indexes_and_holds_up_no_reader(G_GNUC_UNUSED void **state)
+{
+    prepare();
+    const char *process = start_held(LOAD_MANY);
+    assert_rows(db, INDEXES_OF("d"), "0|0|0");
+    assert_rows(db, "SELECT count(*) FROM d_current", "0");
+    cut_off(process);
+    assert_contains(finish("held"), "exit 1");
+    db_rollback(holder);
+    program_run(0, call(LOAD_FEW));
+    assert_rows(db, INDEXES_OF("d"), "2|2|1");
+    program_run(0, call("load f many.csv"));
+    assert_rows(db, INDEXES_OF("f"), "3|2|1");
+    program_run(0, call("load unplanned many.csv --key id"));
+    assert_rows(db, INDEXES_OF("unplanned"), "2|2|1");
+}
+
+static void a_first_load_gives_way_to_readers_and_foreign_keys(G_GNUC_UNUSED void **state)
+{
+    prepare();
+    connections_script(db, "CREATE TABLE mine (other_key bigint REFERENCES other)");
+    assert_ok(db_begin_read(holder, &test_error));
+    assert_rows(holder, "SELECT count(*) FROM d", "2");
+    program_run(0, call(LOAD_MANY));
+    program_run(0, call("load other many.csv"));
+    assert_rows(holder, "SELECT count(*) FROM d", "2");
+    assert_rows(db, INDEXES_OF("d"), "2|2|1");
+    assert_rows(db, INDEXES_OF("other"), "2|2|1");
+}
+
+static void a_row_that_the_server_refuses_fails_the_run(G_GNUC_UNUSED void **state)
+{
+    prepare();
+    connections_script(db, "ALTER TABLE d ADD CONSTRAINT not_seven CHECK (id <> 7)");
+    assert_contains(program_run(1, call(LOAD_MANY)).err, "not_seven");
+    assert_rows(db, STATUSES, "failed");
+    assert_rows(db, "SELECT count(*) FROM d_current", "0");
+}
+
+static void names_that_postgresql_cannot_take_are_refused(G_GNUC_UNUSED void **state)
+{
+    prepare();
+    const char *tables = "SELECT count(*) FROM pg_tables WHERE schemaname = current_schema";
+    const char *before = connections_query(db, tables);
+    const char *name = folder_keep(g_strnfill(56, 'n'));
+    const char *load = folder_keep(g_strdup_printf("load %s few.csv --key id", name));
+    assert_contains(program_run(1, call(load)).err, "too long for PostgreSQL");
+    folder_write("wide.csv", folder_keep(g_strdup_printf("id,%s_as_well\n1,a\n", name)));
+    assert_contains(program_run(1, call("load e wide.csv --key id")).err,
+                    "too long for PostgreSQL");
+    folder_write("box.csv", "id,xmin\n1,a\n");
+    assert_contains(program_run(1, call("load e box.csv --key id")).err, "another name");
+    assert_rows(db, tables, before);
+}
+
+static void a_password_is_neither_shown_nor_stored(G_GNUC_UNUSED void **state)
+{
+    prepare();
+    url = folder_keep(g_strconcat(url, "&sslpassword=s3cret", NULL));
+    folder_write("source.yml", "sources: {erp: {postgres: 'dbname=erp password=s3cret'}}");
+    assert_contains(program_run(1, call("apply source.yml")).err, "~/.pgpass");
+    const char *lines[] = {
+        LOAD_FEW,
+        "load d missing.csv",
+        "apply source.yml",
+        "undo 9",
+        "runs",
+        "backup backup.db",
+        "--nonsense",
+        folder_keep(g_strdup_printf("copy '%s'", url)),
+        folder_keep(g_strdup_printf("backup '%s'", url)),
+        folder_keep(g_strdup_printf("'%s'", url)),
+        folder_keep(g_strdup_printf("runs '%s'", url)),
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
+        program_shell(folder_keep(g_strconcat("starkeep ", call(lines[i]), " >>all 2>&1", NULL)));
+    }
+    assert_string_equal(program_shell("grep -h s3cret all backup.db").out, "");
+    assert_rows(connections_open_target("backup.db", DB_READ), STATUSES, "done failed");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        connections_test(only_related_entities_wait_for_a_load),
+        connections_test(a_run_is_watched_and_cancelled_through_the_server),
+        connections_test(a_lost_connection_loses_nothing),
+        connections_test(a_crash_of_the_server_loses_nothing),
+        connections_test(a_first_load_builds_its_indexes_and_holds_up_no_reader),
+        connections_test(a_first_load_gives_way_to_readers_and_foreign_keys),
+        connections_test(a_row_that_the_server_refuses_fails_the_run),
+        connections_test(names_that_postgresql_cannot_take_are_refused),
+        connections_test(a_password_is_neither_shown_nor_stored),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
