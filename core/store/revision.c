@@ -5,6 +5,7 @@
 #include "core/model/verify.h"
 #include "core/store/data_guard.h"
 #include "core/store/schema.h"
+#include "core/store/sharding.h"
 #include "core/store/stored_model.h"
 #include "db/control.h"
 #include "db/sql.h"
@@ -71,7 +72,8 @@ static bool plan_entity(Plan *plan, const Entity *entity, Step *step, GError **e
     }
     EntityChange *change = step->change = entity_change_new(plan->old, old, plan->new, entity);
     g_autoptr(GError) harm = NULL;
-    bool safe = entity_change_is_safe(change, plan->revision->may_drop_columns, &harm);
+    bool safe = entity_change_is_safe(change, plan->revision->may_drop_columns, &harm) &&
+                sharding_stays(plan->db, old, entity, &harm);
     bool alters = !safe || entity_change_alters_tables(change);
     if (!alters && entity->kind != ENTITY_CALENDAR) {
         return true;
@@ -88,7 +90,8 @@ static bool plan_entity(Plan *plan, const Entity *entity, Step *step, GError **e
     if (!safe && step->holding == HOLDS_PINS_OR_REJECTS) {
         g_clear_error(&harm);
         entity_change_replace_unsafe_columns(change);
-        safe = entity_change_is_safe(change, true, &harm);
+        safe = entity_change_is_safe(change, true, &harm) &&
+               sharding_stays(plan->db, old, entity, &harm);
     }
     step->kind = alters ? STEP_ALTER : STEP_NONE;
     return (safe && data_guard_entity(plan->db, step->old, change, &harm)) ||

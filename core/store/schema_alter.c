@@ -86,6 +86,7 @@ static bool move_midnights(const Route *route, const DbColumn *column, GError **
         }
     }
     return db_create_table(route->db, &moves, false, error) &&
+           db_distribute(route->db, moves.name, NULL, error) &&
            db_insert(route->db, &moves, rows, error) &&
            sql_run(route->db, error, "UPDATE %N SET %N = %N.utc FROM %N WHERE %N.wall = %N.%N",
                    table, name, moves.name, moves.name, moves.name, table, name) &&

@@ -9,3 +9,6 @@
 
 /* The column that spreads the store and its before-images; NULL where they aren't spread. */
 const char *sharding_column(const Db *db, const Layout *layout, StoreKind store);
+/* Refuses a change that would take another column, or another type, to spread the rows by. The
+ * keys have the same width. */
+bool sharding_stays(const Db *db, const Entity *old, const Entity *new, GError **error);

@@ -2,6 +2,7 @@
 #include "core/check/check.h"
 #include "core/copy/copy.h"
 #include "core/lookup/pushdown.h"
+#include "core/repair/reset.h"
 #include "core/repair/undo.h"
 #include "db/sql.h"
 #include "tests/support/fixture.h"
@@ -78,9 +79,10 @@ static void facts_are_spread_and_dimensions_are_everywhere(G_GNUC_UNUSED void **
     assert_query("SELECT table_name::text, distribution_column FROM public.citus_tables "
                  "WHERE table_name::text ~ '^[a-z]+$' ORDER BY 1",
                  "big|id d|<none> days|<none> f|no pair|<none>");
-    assert_query("SELECT count(*), count(DISTINCT colocation_id) FROM public.citus_tables, sk_entities "
-                 "WHERE name = 'f' AND table_name::text ~ ('^(f$|sk_' || entity_id || '_)')",
-                 "6|1");
+    assert_query(
+        "SELECT count(*), count(DISTINCT colocation_id) FROM public.citus_tables, sk_entities "
+        "WHERE name = 'f' AND table_name::text ~ ('^(f$|sk_' || entity_id || '_)')",
+        "6|1");
     assert_query("SELECT count(DISTINCT (nodename, nodeport)) > 1 FROM pg_dist_shard_placement "
                  "JOIN pg_dist_shard USING (shardid) WHERE logicalrelid = 'f'::regclass",
                  "true");
@@ -206,6 +208,31 @@ static void a_change_that_fails_leaves_every_node_as_it_was(G_GNUC_UNUSED void *
     assert_query(everything, before);
 }
 
+static bool apply_fact(const char *columns, GError **error)
+{
+    return fixture_apply(
+        folder_keep(sql_format("settings: {timezone: Europe/Berlin}\nentities: {g: "
+                               "{kind: fact, key: [a, b], columns: {%s}}}",
+                               columns)),
+        error);
+}
+
+static void columns_widen_but_the_spreading_one_stays(G_GNUC_UNUSED void **state)
+{
+    use_cluster();
+    assert_ok(apply_fact("a: date, b: {type: integer, required: true}", &test_error));
+    load("g", "a,b\n2024-07-01,1\n,2\n", 1);
+    assert_fails(apply_fact("a: date, b: integer", &test_error), "spreads its rows by b");
+    assert_fails(apply_fact("a: date, b: {type: 'decimal(20,1)', required: true}", &test_error),
+                 "`reset g`");
+    assert_ok(apply_fact("a: timestamp, b: {type: integer, required: true}", &test_error));
+    assert_query("SELECT a FROM g ORDER BY b", "2024-06-30 22:00:00 ~");
+    assert_ok(reset_entity(fixture, "g", &(int64_t){0}, &test_error));
+    assert_ok(apply_fact("a: timestamp, b: integer", &test_error));
+    load("g", "a,b\n2024-07-01,\n", 1);
+    assert_ok(check_warehouse(fixture, &(CheckRequest){0}, &test_error));
+}
+
 static void a_file_moves_to_the_cluster_and_back(G_GNUC_UNUSED void **state)
 {
     const char *cluster = target_new_on("STARKEEP_TEST_CITUS");
@@ -215,8 +242,9 @@ static void a_file_moves_to_the_cluster_and_back(G_GNUC_UNUSED void **state)
     g_auto(Copy) there = {0}, back = {0};
     assert_ok(copy_warehouse(fixture, cluster, &there, &test_error));
     use(cluster);
-    assert_query("SELECT distribution_column FROM public.citus_tables WHERE table_name = 'f'::regclass",
-                 "no");
+    assert_query(
+        "SELECT distribution_column FROM public.citus_tables WHERE table_name = 'f'::regclass",
+        "no");
     assert_ok(copy_backup(fixture, "back.db", &back, &test_error));
     use("back.db");
     assert_query(ALL_KEYS, keys);
@@ -230,6 +258,7 @@ int main(void)
         fixture_test(the_workers_give_the_keys_that_one_machine_gives),
         fixture_test(the_workers_miss_no_fault),
         fixture_test(a_change_that_fails_leaves_every_node_as_it_was),
+        fixture_test(columns_widen_but_the_spreading_one_stays),
         fixture_test(a_file_moves_to_the_cluster_and_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

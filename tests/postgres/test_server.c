@@ -40,11 +40,26 @@ static void prepare(void)
     program_run(0, call("apply model.yml"));
 }
 
+/* Its output goes to NAME.log, which ends with its exit status. */
 static void start(const char *name, const char *arguments)
 {
-    program_shell(folder_keep(g_strdup_printf(
-        "(starkeep %s; echo \"exit $?\") </dev/null >%s.log 2>&1 &", call(arguments), name)));
+    program_shell(folder_keep(g_strdup_printf("(starkeep %s & echo $! >%s.pid; wait $!; s=$?; rm "
+                                              "%s.pid; echo exit $s) </dev/null >%s.log 2>&1 &",
+                                              call(arguments), name, name, name)));
 }
+
+static void stop_all(void)
+{
+    program_shell("kill $(cat *.pid)");
+}
+
+static int teardown(void **state)
+{
+    stop_all();
+    return connections_teardown(state);
+}
+
+#define server_test(test) cmocka_unit_test_setup_teardown(test, folder_setup, teardown)
 
 static const char *output_of(const char *name)
 {
@@ -181,6 +196,34 @@ static void a_row_that_the_server_refuses_fails_the_run(G_GNUC_UNUSED void **sta
     assert_rows(db, "SELECT count(*) FROM d_current", "0");
 }
 
+static void agents_share_the_jobs(G_GNUC_UNUSED void **state)
+{
+    prepare();
+    folder_write("in/few_2024-01-01.csv", "id,v\n1,old\n");
+    folder_write("in/few_2024-01-02.csv", "id,v\n1,new\n");
+    folder_write("jobs.yml",
+                 "sources: {drops: {files: in}}\n"
+                 "jobs:\n"
+                 "  a: {entity: d, source: drops, files: '*.csv', schedule: every 9 hours}\n"
+                 "  b: {entity: other, source: drops, files: '*.csv', schedule: every 9 hours}\n");
+    program_run(0, call("apply jobs.yml"));
+    const char *runs = "SELECT mapping_library, status FROM mapping_histories ORDER BY 1, run_no";
+    const char *process = start_held("agent");
+    start("second", "agent");
+    start("third", "agent");
+    assert_eventually(strcmp(connections_query(db, runs), "a|running b|done b|done") == 0);
+    cut_off(process);
+    db_rollback(holder);
+    const char *settled = "a|interrupted a|done a|done b|done b|done";
+    assert_eventually(strcmp(connections_query(db, runs), settled) == 0);
+    assert_rows(db, "SELECT count(*) FROM sk_agents", "3");
+    stop_all();
+    assert_contains(finish("held"), "lost the connection");
+    assert_contains(finish("second"), "exit 0");
+    assert_contains(finish("third"), "exit 0");
+    assert_rows(db, runs, settled);
+}
+
 static void names_that_postgresql_cannot_take_are_refused(G_GNUC_UNUSED void **state)
 {
     prepare();
@@ -226,15 +269,16 @@ static void a_password_is_neither_shown_nor_stored(G_GNUC_UNUSED void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        connections_test(only_related_entities_wait_for_a_load),
-        connections_test(a_run_is_watched_and_cancelled_through_the_server),
-        connections_test(a_lost_connection_loses_nothing),
-        connections_test(a_crash_of_the_server_loses_nothing),
-        connections_test(a_first_load_builds_its_indexes_and_holds_up_no_reader),
-        connections_test(a_first_load_gives_way_to_readers_and_foreign_keys),
-        connections_test(a_row_that_the_server_refuses_fails_the_run),
-        connections_test(names_that_postgresql_cannot_take_are_refused),
-        connections_test(a_password_is_neither_shown_nor_stored),
+        server_test(only_related_entities_wait_for_a_load),
+        server_test(a_run_is_watched_and_cancelled_through_the_server),
+        server_test(a_lost_connection_loses_nothing),
+        server_test(a_crash_of_the_server_loses_nothing),
+        server_test(a_first_load_builds_its_indexes_and_holds_up_no_reader),
+        server_test(a_first_load_gives_way_to_readers_and_foreign_keys),
+        server_test(a_row_that_the_server_refuses_fails_the_run),
+        server_test(agents_share_the_jobs),
+        server_test(names_that_postgresql_cannot_take_are_refused),
+        server_test(a_password_is_neither_shown_nor_stored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
