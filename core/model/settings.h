@@ -68,8 +68,9 @@ typedef struct {
     SettingScope inner;
     unsigned entity_kinds; /* a bit for each EntityKind that it applies to; 0: all */
     bool required;
-    bool is_list;      /* a single value counts as a list of one */
-    bool is_shorthand; /* its value may stand for the whole definition, as in `city: text` */
+    bool is_list;        /* a single value counts as a list of one */
+    bool is_shorthand;   /* its value may stand for the whole definition, as in `city: text` */
+    bool is_alternative; /* only one of a scope's alternatives can be stated */
 } Setting;
 
 /* A scope's settings, in the order in which forms and the reference show them. */

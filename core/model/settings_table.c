@@ -5,6 +5,7 @@
 #define FACTS .entity_kinds = 1U << ENTITY_FACT
 #define CALENDARS .entity_kinds = 1U << ENTITY_CALENDAR
 #define VERSIONED .entity_kinds = (1U << ENTITY_DIMENSION | 1U << ENTITY_FACT)
+#define ALTERNATIVE .is_alternative = true
 #define ROW(scope_, name_, kind_, ...)                                                       \
     {                                                                                        \
         .scope = SCOPE_##scope_, .name = name_, .kind = SETTING_##kind_, .help = __VA_ARGS__ \
@@ -26,10 +27,10 @@ static const Setting table[] = {
     ROW(SETTINGS, "undo_days", NUMBER, "For how many days a run can be undone",
         .fallback = "30", .most = 100000),
 
-    ROW(SOURCE, "files", FOLDER, "The folder that holds the files"),
-    ROW(SOURCE, "sqlite", FILE, "An SQLite database, which is only read"),
+    ROW(SOURCE, "files", FOLDER, "The folder that holds the files", ALTERNATIVE),
+    ROW(SOURCE, "sqlite", FILE, "An SQLite database, which is only read", ALTERNATIVE),
     ROW(SOURCE, "postgres", CONNECTION,
-        "A PostgreSQL connection string or URL; the password belongs in ~/.pgpass"),
+        "A PostgreSQL connection string or URL; the password belongs in ~/.pgpass", ALTERNATIVE),
     ROW(SOURCE, "id", NUMBER, "Part of the natural key: sources with the same id share members",
         .fallback = "1", .least = 1, .most = INT32_MAX),
 
@@ -49,8 +50,8 @@ static const Setting table[] = {
         VERSIONED),
     ROW(ENTITY, "start", DATE, "The first day", .required = true, CALENDARS),
     ROW(ENTITY, "years", NUMBER, "How many years it covers, in place of end",
-        .least = 1, .most = 9999, CALENDARS),
-    ROW(ENTITY, "end", DATE, "The last day, in place of years", CALENDARS),
+        .least = 1, .most = 9999, CALENDARS, ALTERNATIVE),
+    ROW(ENTITY, "end", DATE, "The last day, in place of years", CALENDARS, ALTERNATIVE),
     ROW(ENTITY, "ahead", YEARS, "Each load reaches at least this far past today", CALENDARS),
     ROW(ENTITY, "fiscal_start", NUMBER, "The month in which the fiscal year starts",
         .fallback = "7", .least = 1, .most = 12, CALENDARS),
@@ -74,8 +75,9 @@ static const Setting table[] = {
         "text, text(N), integer, decimal(P,S), real, boolean, date or timestamp",
         .fallback = "text", .is_shorthand = true),
     ROW(COLUMN, "from", FIELD, "The input's field, or alternatives; else the column's name",
-        .is_list = true),
-    ROW(COLUMN, "expr", EXPRESSION, "Computes it from the input's fields, in place of from"),
+        .is_list = true, ALTERNATIVE),
+    ROW(COLUMN, "expr", EXPRESSION, "Computes it from the input's fields, in place of from",
+        ALTERNATIVE),
     ROW(COLUMN, "format", TEXT, "A strptime pattern for a date or timestamp, such as %d%m%Y"),
     ROW(COLUMN, "trim", BOOLEAN, "Removes white space around the value", .fallback = "true"),
     ROW(COLUMN, "optional", BOOLEAN, "An input may lack the field; members then keep their value",
@@ -150,9 +152,10 @@ static const Setting table[] = {
     ROW(JOB, "entity", NAME, "What it loads", .refers_to = REFERS_TO_ENTITY, .required = true),
     ROW(JOB, "source", NAME, "Where it reads; warehouse is built in, and a calendar needs none",
         .refers_to = REFERS_TO_SOURCE),
-    ROW(JOB, "files", TEXT, "The pattern of its files in the source's folder, such as *.csv"),
-    ROW(JOB, "table", TEXT, "The source's table or view to read"),
-    ROW(JOB, "query", SQL, "The loading view: a query to read in place of a table"),
+    ROW(JOB, "files", TEXT, "The pattern of its files in the source's folder, such as *.csv",
+        ALTERNATIVE),
+    ROW(JOB, "table", TEXT, "The source's table or view to read", ALTERNATIVE),
+    ROW(JOB, "query", SQL, "The loading view: a query to read in place of a table", ALTERNATIVE),
     ROW(JOB, "keys", SQL, "The key view: a query for changed members' keys and the slice column"),
     ROW(JOB, "slice", GROUP, "Reads the table or query in slices of time", .inner = SCOPE_SLICE),
     ROW(JOB, "map", FIELD_MAP, "The field that feeds a column in this job, in place of its from"),

@@ -1,0 +1,78 @@
+#include "core/store/amend.h"
+
+#include "core/model/names.h"
+#include "core/model/verify.h"
+#include "core/store/revision.h"
+
+void amendment_clear(Amendment *amendment)
+{
+    g_free(amendment->name);
+    doc_free(amendment->before);
+    doc_free(amendment->after);
+}
+
+bool amend_check_name(const Model *model, const char *section, const char *name, GError **error)
+{
+    if (!*name) {
+        return FAIL(error, "it needs a name, of letters, digits and _");
+    }
+    g_autofree char *folded = name_check(name, error) ? name_fold(name) : NULL;
+    return folded &&
+           (!doc_get(doc_get(model->doc, section), folded) ||
+            FAIL(error, "'%s' is among the %s already: choose another name", folded, section));
+}
+
+static Doc *amend_doc(const Model *model, const Amendment *amendment, GError **error)
+{
+    const char *name = amendment->name;
+    g_autofree char *path =
+        name ? outline_path(amendment->section, name) : g_strdup(amendment->section);
+    const Doc *stored = outline_get(model->doc, path);
+    if (!amendment->before && !amend_check_name(model, amendment->section, name, error)) {
+        return NULL;
+    }
+    if (name && amendment->before && !stored) {
+        error_set(error, ERROR_FAILED, "%s has been dropped meanwhile", name);
+        return NULL;
+    }
+    SettingScope scope = setting_find(SCOPE_MODEL, amendment->section, NULL)->inner;
+    g_autoptr(Doc) current = amendment->before ? outline_new(stored, scope) : NULL;
+    Doc *merged = outline_merge(amendment->before, amendment->after, current);
+    outline_shorten(merged, scope);
+    Doc *whole = doc_copy(model->doc);
+    outline_set(whole, path, merged);
+    return whole;
+}
+
+Model *amend_model(const Model *model, const Amendment *amendment, GError **error)
+{
+    g_autoptr(Doc) whole = amend_doc(model, amendment, error);
+    g_autoptr(Model) amended = whole ? model_new(whole, NULL, error) : NULL;
+    return amended && model_verify(amended, NULL, error) ? g_steal_pointer(&amended) : NULL;
+}
+
+GArray *amend_plan(Warehouse *warehouse, const Amendment *amendment, GPtrArray *changes,
+                   GError **error)
+{
+    g_autoptr(Doc) whole = amend_doc(warehouse->model, amendment, error);
+    g_autoptr(Model) settled =
+        whole ? revision_settle_defaults(warehouse, whole, NULL, error) : NULL;
+    if (!settled || !revision_apply(warehouse, whole,
+                                    &(Revision){.changes = changes, .dry_run = true}, error)) {
+        return NULL;
+    }
+    g_autoptr(Doc) before = outline_new(warehouse->model->doc, SCOPE_MODEL);
+    g_autoptr(Doc) after = outline_new(settled->doc, SCOPE_MODEL);
+    return outline_compare(before, after);
+}
+
+static bool store(Warehouse *warehouse, void *amendment, GError **error)
+{
+    g_autoptr(Doc) whole = amend_doc(warehouse->model, amendment, error);
+    return whole && revision_apply(warehouse, whole, &(Revision){0}, error);
+}
+
+bool amend_apply(Warehouse *warehouse, const Amendment *amendment, GError **error)
+{
+    return warehouse_change(warehouse, NULL, store, (void *)amendment, error);
+}
