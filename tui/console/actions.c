@@ -78,6 +78,24 @@ static const Action actions[ACTION_COUNT] = {
 
     [ACTION_NEW] = {"n", "new", "Make a new one", WRITES},
     [ACTION_EDIT] = {"e", "edit", "Edit what is selected", WRITES},
+    [ACTION_NEW_FLOW] = {"f", "new flow", "Make a flow of jobs", WRITES},
+    [ACTION_LOAD] = {"L", "load", "Load a file", WRITES},
+    [ACTION_MAKE] = {"m", "make entity", "Make an entity and a job from it", WRITES},
+    [ACTION_TEST] = {"t", "test", "Test whether the source can be read", false},
+    [ACTION_SETTINGS] = {"S", "settings", "Edit the warehouse's settings", WRITES},
+
+    [ACTION_SAVE] = {"^S", "save", "Finish the form", WRITES},
+    [ACTION_AGREE] = {"Enter y ^S", "save", "Store the changes", WRITES},
+    [ACTION_NEXT_FIELD] = {"Down Tab", NULL, "Move down", false},
+    [ACTION_PREVIOUS_FIELD] = {"Up Shift-Tab", NULL, "Move up", false},
+    [ACTION_NEXT_CHOICE] = {"Space Right", "change", "Take the next choice", false},
+    [ACTION_PREVIOUS_CHOICE] = {"Left", NULL, "Take the choice before", false},
+    [ACTION_REMOVE] = {"Delete ^U", "remove", "Remove it", false},
+    [ACTION_TAKE_BACK] = {"^Z", "undo", "Take the last change back", false},
+    [ACTION_PREVIEW] = {"^P", "preview", "Show the whole preview", false},
+    [ACTION_EDITOR] = {"^O", "$EDITOR", "Write it in your own editor", false},
+    [ACTION_SUGGEST] = {"^R", "suggest", "Suggest the columns and the key again", false},
+    [ACTION_FORM_HELP] = {"F1 ?", "help", "Show the keys", false},
 };
 
 const Action *action_get(ActionId id)

@@ -5,8 +5,7 @@
 
 enum { QUESTION_WIDTH = 60 };
 
-/* Turns the Outcome of the view that asked into that of its dialog. */
-static Outcome answer(Outcome outcome)
+Outcome dialog_answer(Outcome outcome)
 {
     outcome.close_below = outcome.close;
     outcome.close = true;
@@ -35,7 +34,7 @@ static void confirm_draw(View *view, Canvas *canvas, Rect area)
 static Outcome confirm_yes(View *view)
 {
     const Confirm *confirm = &((ConfirmView *)view)->confirm;
-    return answer(confirm->yes(view->below, confirm->data));
+    return dialog_answer(confirm->yes(view->below, confirm->data));
 }
 
 static void confirm_clear(View *view)
@@ -119,7 +118,7 @@ static Outcome prompt_accept(View *view)
     }
     Outcome outcome =
         dialog->prompt.accept(view->below, dialog->editor->text->str, dialog->prompt.data);
-    return outcome.message && outcome.role == ROLE_BAD ? outcome : answer(outcome);
+    return outcome.message && outcome.role == ROLE_BAD ? outcome : dialog_answer(outcome);
 }
 
 static Outcome prompt_dismiss(View *view)

@@ -5,6 +5,9 @@
 #include "tui/console/view.h"
 #include "tui/widgets/prose.h"
 
+/* Turns the Outcome of the view that asked into that of its dialog. */
+Outcome dialog_answer(Outcome outcome);
+
 typedef struct {
     const char *title;
     const char *verb; /* what `y` does, for the key bar */

@@ -17,6 +17,13 @@ void frame_rule(Canvas *canvas, Rect area, const char *title)
     }
 }
 
+void frame_scroll_marks(Canvas *canvas, Rect area, bool above, bool below)
+{
+    int x = area.x + area.width;
+    canvas_text(canvas, x, area.y, above && area.height, ROLE_ACCENT, "▲");
+    canvas_text(canvas, x, area.y + area.height - 1, below && area.height, ROLE_ACCENT, "▼");
+}
+
 static char *tab_text(const App *app, ScreenId screen, bool named)
 {
     g_autofree char *badge = NULL;

@@ -9,3 +9,5 @@ void frame_draw(App *app, Canvas *canvas);
 int frame_tab_clicked(const App *app, const Press *press);
 /* A line across the area's first row, with a title (or NULL) in it. */
 void frame_rule(Canvas *canvas, Rect area, const char *title);
+/* Beside the area's right edge: marks that say whether there is more above, and below. */
+void frame_scroll_marks(Canvas *canvas, Rect area, bool above, bool below);

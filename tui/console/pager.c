@@ -1,6 +1,7 @@
 /* The views of dialogs.h that show text to read. */
 #include "tui/console/dialogs.h"
 
+#include "tui/console/frame.h"
 #include "tui/console/general.h"
 
 enum { NOTICE_WIDTH = 72 };
@@ -56,7 +57,7 @@ static Outcome press(View *view, const Press *input)
     }
     bool closes = input->code == PRESS_ENTER || input->code == 'q' ||
                   action_has_key(ACTION_HELP, input->code);
-    return closes && view->class->modal ? OUTCOME_CLOSE : OUTCOME_UNHANDLED;
+    return closes && view->class->modal && !view->bindings ? OUTCOME_CLOSE : OUTCOME_UNHANDLED;
 }
 
 static void measure(View *view, int *width, int *height)
@@ -76,12 +77,7 @@ static void draw(View *view, Canvas *canvas, Rect area)
     pager->top = MIN(pager->top, hidden);
     pager->page = MAX(area.height - 1, 1);
     prose_draw(pager->prose, canvas, area, pager->top);
-    if (pager->top > 0) {
-        canvas_text(canvas, area.x + area.width, area.y, 1, ROLE_ACCENT, "▲");
-    }
-    if (pager->top < hidden) {
-        canvas_text(canvas, area.x + area.width, area.y + area.height - 1, 1, ROLE_ACCENT, "▼");
-    }
+    frame_scroll_marks(canvas, area, pager->top > 0, pager->top < hidden);
 }
 
 static void clear(View *view)

@@ -3,6 +3,7 @@
 
 #include "core/browse/links.h"
 #include "tui/console/list_view.h"
+#include "tui/forms/forms.h"
 #include "tui/screens/cells.h"
 #include "tui/screens/rows.h"
 #include "tui/screens/upkeep.h"
@@ -196,6 +197,11 @@ static Outcome drop_column(View *view)
     return upkeep_drop(view, DROP_COLUMN, name);
 }
 
+static Outcome edit_column(View *view)
+{
+    return forms_edit_entity(view, list_subject(view)->entity, list_item(view));
+}
+
 static const char *selected_name(View *view)
 {
     return ((const Entity *)list_item(view))->name;
@@ -203,7 +209,9 @@ static const char *selected_name(View *view)
 
 static Outcome open_columns(View *view)
 {
-    static const Binding bindings[] = {{ACTION_DROP, drop_column, NULL, list_needs_row}, {0}};
+    static const Binding bindings[] = {{ACTION_EDIT, edit_column, NULL, list_needs_row},
+                                       {ACTION_DROP, drop_column, NULL, list_needs_row},
+                                       {0}};
     static const ListClass class = {.read = read_columns, .bindings = bindings};
     g_autofree char *title = g_strconcat("columns of ", selected_name(view), NULL);
     return OUTCOME_PUSH(list_new(&class, title, &(Subject){.entity = selected_name(view)}));
@@ -213,6 +221,16 @@ static Outcome open_rows(View *view)
 {
     const Entity *entity = list_item(view);
     return OUTCOME_PUSH(rows_new(entity->name, &(BrowseQuery){.entity = entity->name}, 0));
+}
+
+static Outcome edit(View *view)
+{
+    return forms_edit_entity(view, selected_name(view), NULL);
+}
+
+static Outcome load(View *view)
+{
+    return forms_load(view, list_item(view) ? selected_name(view) : NULL, NULL, NULL);
 }
 
 static Outcome reset(View *view)
@@ -228,6 +246,9 @@ static Outcome drop(View *view)
 /* The selected row's item is its Entity. */
 static const Binding bindings[] = {
     {ACTION_OPEN, open_rows, "rows", list_needs_row},
+    {ACTION_NEW, forms_new_entity, NULL, NULL},
+    {ACTION_EDIT, edit, NULL, list_needs_row},
+    {ACTION_LOAD, load, NULL, NULL},
     {ACTION_COLUMNS, open_columns, NULL, list_needs_row},
     {ACTION_RESET, reset, NULL, list_needs_row},
     {ACTION_DROP, drop, NULL, list_needs_row},

@@ -6,6 +6,7 @@
 #include "tui/console/dialogs.h"
 #include "tui/console/launch.h"
 #include "tui/console/list_view.h"
+#include "tui/forms/forms.h"
 #include "tui/screens/cells.h"
 #include "tui/screens/runs.h"
 #include "tui/screens/slices.h"
@@ -273,6 +274,11 @@ static Outcome load_again(View *view)
     return slices_load_again(view, selected(view)->name, INSTANT_NONE, INSTANT_NONE);
 }
 
+static Outcome edit(View *view)
+{
+    return forms_edit_job(view, selected(view)->name);
+}
+
 static Outcome drop(View *view)
 {
     return upkeep_drop(view, selected(view)->job ? DROP_JOB : DROP_FLOW, selected(view)->name);
@@ -316,10 +322,13 @@ static Outcome switch_agent(View *view)
 static const Binding bindings[] = {
     {ACTION_RUN, run, NULL, needs_enabled},
     {ACTION_OPEN, open_slices, "slices", needs_job},
+    {ACTION_NEW, forms_new_job, NULL, NULL},
+    {ACTION_EDIT, edit, NULL, list_needs_row},
     {ACTION_DRY_RUN, dry_run, NULL, needs_enabled},
     {ACTION_ENABLE, switch_job, NULL, needs_job},
     {ACTION_LOAD_AGAIN, load_again, NULL, needs_job},
     {ACTION_FORCE, force, "force", needs_enabled},
+    {ACTION_NEW_FLOW, forms_new_flow, NULL, NULL},
     {ACTION_RUN_ALL, run_all, NULL, list_needs_row},
     {ACTION_AGENT, switch_agent, NULL, NULL},
     {ACTION_DROP, drop, NULL, list_needs_row},

@@ -6,6 +6,7 @@
 #include "tui/console/app.h"
 #include "tui/console/frame.h"
 #include "tui/console/list_view.h"
+#include "tui/forms/forms.h"
 #include "tui/screens/cells.h"
 #include "tui/screens/intakes.h"
 #include "tui/screens/rows.h"
@@ -121,8 +122,9 @@ static bool read_overview(Warehouse *warehouse, G_GNUC_UNUSED const Subject *sub
     sheet->summary = sheet_format(sheet, "times in %s", model->timezone ? model->timezone : "UTC");
     sheet->empty = model->entity_count
                        ? "✓ Nothing needs attention."
-                       : "This warehouse is empty.\n\nPress 2, then n, to make an entity from a "
-                         "file or a table. Or press 7 to add a source first.";
+                       : "This warehouse is empty.\n\nPress n to make an entity from a file, and "
+                         "load it.\nPress 7 to add a folder or a database that jobs will "
+                         "read.\nPress S to set the time zone, before anything is loaded.";
     return read_activity(warehouse, sheet, error);
 }
 
@@ -185,6 +187,8 @@ View *screen_overview(void)
 {
     static const Binding bindings[] = {
         {ACTION_OPEN, open_item, NULL, list_needs_row},
+        {ACTION_NEW, forms_new_entity, "new entity", NULL},
+        {ACTION_SETTINGS, forms_edit_settings, NULL, NULL},
         {ACTION_BACKUP, upkeep_backup, NULL, NULL},
         {ACTION_COPY, upkeep_copy, NULL, NULL},
         {0},

@@ -3,9 +3,11 @@
 
 #include "core/browse/staged.h"
 #include "core/repair/undo.h"
+#include "tui/console/app.h"
 #include "tui/console/change.h"
 #include "tui/console/dialogs.h"
 #include "tui/console/list_view.h"
+#include "tui/forms/forms.h"
 #include "tui/screens/cells.h"
 #include "tui/widgets/figures.h"
 
@@ -56,6 +58,23 @@ Outcome run_cancel(View *view)
     return OUTCOME_PUSH(dialog_confirm(&confirm,
                                        "Stop run %" PRId64 " of %s?\n\nIt will change nothing.",
                                        run->run_no, run->mapping));
+}
+
+const char *run_why_not_edit(View *view)
+{
+    const char *reason = run_needs_own(view);
+    const Model *model = app_model(view->app);
+    return reason || model_job(model, run_of(view)->mapping, NULL) ||
+                   (run_of(view)->entity && model_entity(model, run_of(view)->entity, NULL))
+               ? reason
+               : "its job and its entity are gone";
+}
+
+Outcome run_edit(View *view)
+{
+    const Job *job = model_job(app_model(view->app), run_of(view)->mapping, NULL);
+    return job ? forms_edit_job(view, job->name)
+               : forms_edit_entity(view, run_of(view)->entity, NULL);
 }
 
 const char *run_why_not_undo(View *view)

@@ -16,6 +16,9 @@ const char *run_why_not_retry(View *view);
 const char *run_why_not_undo(View *view);
 const char *run_why_not_staged(View *view);
 const char *run_why_not_end(View *view);
+const char *run_why_not_edit(View *view);
+/* Opens the form of its job, or else of its entity. */
+Outcome run_edit(View *view);
 Outcome run_cancel(View *view);
 Outcome run_retry(View *view);
 Outcome run_force(View *view);
@@ -27,6 +30,7 @@ Outcome run_end(View *view);
 // clang-format off
 #define RUN_BINDINGS                                            \
     {ACTION_RETRY, run_retry, NULL, run_why_not_retry},         \
+    {ACTION_EDIT, run_edit, "mend", run_why_not_edit},          \
     {ACTION_UNDO, run_undo, NULL, run_why_not_undo},            \
     {ACTION_CANCEL_RUN, run_cancel, NULL, run_why_not_cancel},  \
     {ACTION_FORCE, run_force, NULL, run_why_not_retry},         \

@@ -27,6 +27,7 @@ View *screen_jobs(void);
 View *screen_runs(void);
 View *screen_rejects(void);
 View *screen_checks(void);
+View *screen_sources(void);
 
 /* Shown in place of the screens where there is no warehouse yet. It ends with app_open. */
 View *screen_first_run(void);

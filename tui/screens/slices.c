@@ -7,6 +7,7 @@
 #include "tui/console/dialogs.h"
 #include "tui/console/launch.h"
 #include "tui/console/list_view.h"
+#include "tui/forms/forms.h"
 #include "tui/screens/cells.h"
 #include "tui/screens/runs.h"
 #include "tui/widgets/figures.h"
@@ -217,6 +218,11 @@ Outcome slices_run(View *view, const char *name, const char *flag)
                         &(Launch){label, (const char *[]){"run", name, flag, NULL}, is_dry});
 }
 
+static Outcome edit(View *view)
+{
+    return forms_edit_job(view, list_subject(view)->name);
+}
+
 /* The newest that is running or has failed, or else the newest that has been looked at. */
 static const JobSlice *most_telling(const GArray *slices)
 {
@@ -240,6 +246,7 @@ View *slices_new(const char *job, const GArray *known)
     static const Binding bindings[] = {
         {ACTION_OPEN, open_run, "its run", needs_run},
         {ACTION_RUN, run, "run the job", NULL},
+        {ACTION_EDIT, edit, "edit the job", NULL},
         {ACTION_LOAD_AGAIN, load_again, "load again", list_needs_row},
         {ACTION_SKIP, skip, NULL, needs_file},
         {ACTION_MARK, list_mark, NULL, list_needs_row},

@@ -13,6 +13,7 @@ typedef struct {
     bool centres; /* the next drawing has the selected row in the middle */
     int page;     /* how many rows the last drawing had room for */
 
+    bool is_still;   /* it is only looked at, so no selection is drawn */
     bool has_cursor; /* one column is selected too; else moving sideways only scrolls */
     int column;
     int left; /* the first column drawn after the frozen ones */

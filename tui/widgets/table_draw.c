@@ -125,7 +125,7 @@ static void draw_header(const Table *table, Canvas *canvas, Rect line, int froze
 static void draw_row(const Table *table, Canvas *canvas, Rect line, int index)
 {
     const SheetRow *row = sheet_row(table->sheet, g_array_index(table->shown, guint, index));
-    bool is_selected = index == table->selected;
+    bool is_selected = index == table->selected && !table->is_still;
     if (is_selected) {
         canvas_text(canvas, line.x, line.y, 1, ROLE_HEADING, "▸");
     }

@@ -1,0 +1,146 @@
+/* The form of a dimension, a fact or a calendar. */
+#include "tui/forms/forms.h"
+
+#include "core/jobs/preview.h"
+#include "core/model/entity_edit.h"
+#include "tui/console/app.h"
+#include "tui/console/launch.h"
+#include "tui/forms/form.h"
+#include "tui/widgets/figures.h"
+
+enum { YEARS_BACK = 10, YEARS = 20 };
+
+static bool is_calendar(const Doc *entity)
+{
+    return setting_choice(entity, SCOPE_ENTITY, "kind") == ENTITY_CALENDAR;
+}
+
+static void suggest_span(Doc *entity)
+{
+    if (is_calendar(entity) && !doc_get(entity, "start")) {
+        g_autofree char *start =
+            g_strdup_printf("%d-01-01", instant_date(instant_now()).year - YEARS_BACK);
+        doc_set(entity, "start", doc_text(start));
+        g_autofree char *years = g_strdup_printf("%d", YEARS);
+        doc_set(entity, "years", doc_text(years));
+    }
+}
+
+static void changed(Form *form, const char *path)
+{
+    if (strcmp(path, "key") == 0) {
+        entity_edit_settle_key(form->values);
+    } else if (strcmp(path, "kind") == 0) {
+        suggest_span(form->values);
+    }
+}
+
+static void preview_span(const Model *model, const Amendment *amendment, Preview *result)
+{
+    g_autoptr(Model) amended = amend_model(model, amendment, NULL);
+    if (amended) {
+        const CalendarSettings *span = &model_entity(amended, amendment->name, NULL)->calendar;
+        g_autoptr(GString) text = g_string_new(NULL);
+        value_append(text, &(Value){.kind = VALUE_DATE, .integer = span->start}, 0);
+        g_string_append(text, " to ");
+        value_append(text, &(Value){.kind = VALUE_DATE, .integer = span->end}, 0);
+        prose_add(result->sheet->lead, ROLE_PLAIN, "%s, from %s. Saving fills it.",
+                  figure_counted((span->end - span->start) / INSTANT_DAY + 1, "day").text,
+                  text->str);
+    }
+}
+
+/* A stored entity shows what its first job reads. */
+static bool preview_first_job(Warehouse *warehouse, const char *entity, Preview *result,
+                              GError **error)
+{
+    const Model *model = warehouse->model;
+    for (size_t i = 0; i < model->job_count; i++) {
+        const Job *job = &model->jobs[i];
+        if (strcmp(job->entity->name, entity) == 0) {
+            result->title = sheet_format(result->sheet, "First rows of the job %s", job->name);
+            g_autoptr(JobPreview) next = job_preview(warehouse, model, job, 0, PREVIEW_ROWS, error);
+            return next && (!next->rows || preview_input(result, next->rows, error));
+        }
+    }
+    return true;
+}
+
+static bool preview(Warehouse *warehouse, const Amendment *amendment, const Origin *origin,
+                    Preview *result, GError **error)
+{
+    const Doc *input = doc_get(amendment->after, "input");
+    if (is_calendar(amendment->after)) {
+        preview_span(warehouse->model, amendment, result);
+        return true;
+    }
+    return origin->item
+               ? preview_origin(result, warehouse->model, warehouse, origin, &input, 1, error)
+               : preview_first_job(warehouse, amendment->name, result, error);
+}
+
+static const char *needs_file(View *view)
+{
+    const Form *form = (Form *)view;
+    g_autofree char *path = origin_path(&form->origin, form->model);
+    return path ? NULL : "it doesn't start from a file";
+}
+
+static Outcome fill_calendar(Form *form)
+{
+    g_autofree char *label = g_strconcat("Filling ", form->name, NULL);
+    return launch_start(form->view.app,
+                        &(Launch){label, (const char *[]){"load", "--", form->name, NULL}, false});
+}
+
+static Outcome saved(Form *form, Model *model)
+{
+    Outcome outcome = OUTCOME_NONE;
+    if (is_calendar(form->values)) {
+        outcome = fill_calendar(form);
+    } else if (form->next_job) {
+        doc_set(form->next_job, "entity", doc_text(form->name));
+        outcome = outcome_say(ROLE_GOOD, "This is its job; Esc goes without one");
+        outcome.push = &job_form_new(model, form->next_job)->view;
+        return outcome;
+    } else if (form->origin.item && !form->origin.source) {
+        outcome = outcome_say(ROLE_GOOD, "^S loads the file into it");
+        outcome.push = &load_form_new(model, form->name, form->origin.item, NULL)->view;
+    }
+    outcome.select =
+        form->view.app->screen == SCREEN_ENTITIES && !form->stored ? g_strdup(form->name) : NULL;
+    return outcome;
+}
+
+static const FormClass entity_form = {
+    .section = "entities",
+    .noun = "entity",
+    .changed = changed,
+    .preview = preview,
+    .previewed = (const char *const[]){"kind", "input", "start", "years", "end", NULL},
+    .action = {ACTION_SUGGEST, entity_suggest_again, NULL, needs_file},
+    .saved = saved,
+};
+
+Form *entity_form_new(Model *model, const Doc *draft)
+{
+    Form *form = form_new(&entity_form, model, NULL);
+    doc_free(form->values);
+    form->values = outline_new(draft, SCOPE_ENTITY);
+    form_suggest_name(form, draft->key ? draft->key : "");
+    suggest_span(form->values);
+    return form;
+}
+
+Outcome forms_edit_entity(View *view, const char *name, const char *column)
+{
+    Outcome outcome = form_open(&entity_form, view, name);
+    Form *form = (Form *)outcome.push;
+    if (form && column) {
+        bool is_lookup = doc_get(doc_get(form->values, "lookups"), column);
+        g_autofree char *path =
+            g_strdup_printf(is_lookup ? "lookups.%s.entity" : "columns.%s.type", column);
+        form_select_path(form, path);
+    }
+    return outcome;
+}
