@@ -237,11 +237,12 @@ static bool place_keys(View *view, Canvas *canvas, Rect area)
     return all_fit;
 }
 
-/* A dialog leaves the lines as they are for the view below. */
+/* A dialog leaves the lines as they are for the view below. A form's keys change from row to row,
+ * and it keeps to one line so that the rows stand still. */
 static int key_lines(View *top, View *full, Rect screen)
 {
     Rect line = {0, 0, screen.width, 1};
-    return screen.height < HEIGHT_FOR_TWO_KEY_LINES ||
+    return screen.height < HEIGHT_FOR_TWO_KEY_LINES || full->class->modal ||
                    (place_keys(full, NULL, line) && place_keys(top, NULL, line))
                ? 1
                : 2;

@@ -165,6 +165,8 @@ Outcome field_open(Form *form, const Press *first)
                      .mode = picker_mode(row),
                      .choices = offers_for(form, row->setting, row->path),
                      .current = current,
+                     .empty = row->setting->refers_to == REFERS_TO_COLUMN ? "Add the columns first"
+                                                                          : NULL,
                      .picked = picked};
     return OUTCOME_PUSH(picker_new(&picker, first));
 }

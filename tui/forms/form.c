@@ -73,6 +73,15 @@ Amendment form_amendment(const Form *form)
                        form->stored ? doc_copy(form->stored) : NULL, form_shown_values(form)};
 }
 
+/* The setting that a message of the model's says is missing, or NULL. */
+static char *missing_setting(const char *message)
+{
+    g_auto(GStrv) parts = g_strsplit(message, "'", 3);
+    return g_strv_length(parts) == 3 && g_str_has_prefix(parts[2], " is missing")
+               ? g_strdup(parts[1])
+               : NULL;
+}
+
 void form_blame(Form *form, const GError *error)
 {
     g_clear_pointer(&form->fault, g_free);
@@ -88,6 +97,11 @@ void form_blame(Form *form, const GError *error)
     const char *rest = is_own ? path + strlen(own) : "";
     form->fault = g_strdup(is_own && colon ? colon + 2 : error->message);
     form->fault_path = g_strdup(rest + (*rest == '.'));
+    g_autofree char *missing = is_own ? missing_setting(form->fault) : NULL;
+    if (missing) {
+        g_autofree char *parent = form->fault_path;
+        form->fault_path = outline_path(parent, missing);
+    }
 }
 
 /* What is still missing is no fault until the form is saved. */
@@ -98,7 +112,7 @@ static void check_whole(Form *form)
     g_autoptr(Model) model =
         amendment.section ? amend_model(form->model, &amendment, &error) : NULL;
     form_blame(form, error);
-    if (error && (!*form->fault_path || strstr(form->fault, "' is missing"))) {
+    if (error && !outline_get(form->values, form->fault_path)) {
         form_blame(form, NULL);
     }
 }

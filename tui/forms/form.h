@@ -86,6 +86,7 @@ struct Form {
     Rect place;          /* where the rows were drawn */
     bool reveals_inside; /* the next drawing brings what the selected row holds into sight */
     Editor *editor;
+    bool typing_replaces;     /* until the first key in a field */
     char *typing_fault;       /* why the selected field can't be left */
     char *fault, *fault_path; /* what is wrong with the whole, and where */
 

@@ -9,7 +9,7 @@ enum {
     NARROWEST_LABELS = 20,
     WIDEST_LABELS = 34,
     ROWS_KEPT = 10, /* from the preview */
-    SMALLEST_PREVIEW = 4,
+    SMALLEST_PREVIEW = 3,
     LONGEST_EXPLANATION = 4,
 };
 
@@ -68,15 +68,19 @@ static void explain(const Form *form, Prose *prose)
     }
 }
 
-static void draw_explanation(const Form *form, Canvas *canvas, Rect *area)
+/* Right under the rows, which keep what is left of `area`. Returns the room below it. */
+static Rect draw_explanation(const Form *form, Canvas *canvas, Rect *area, int most_rows)
 {
     g_autoptr(Prose) prose = prose_new();
     explain(form, prose);
-    int height = prose_height(prose, area->width - 2);
-    Rect place =
-        rect_take_bottom(area, MIN(MIN(height, LONGEST_EXPLANATION) + 1, area->height - 1));
+    int lines = prose_height(prose, area->width - 2);
+    int height = MIN(lines, LONGEST_EXPLANATION) + 1;
+    Rect below = *area;
+    *area = rect_take_top(&below, MAX(MIN(most_rows, area->height - height), 1));
+    Rect place = rect_take_top(&below, height);
     frame_rule(canvas, rect_take_top(&place, 1), NULL);
     prose_draw(prose, canvas, rect_inset(place, 1, 0), 0);
+    return below;
 }
 
 /* One more row than the selected one stays in sight on either side. */
@@ -113,24 +117,27 @@ static void draw_rows(Form *form, Canvas *canvas, Rect area)
 void form_draw(View *view, Canvas *canvas, Rect area)
 {
     Form *form = (Form *)view;
-    bool has_preview = form_has_preview(form);
+    bool has_preview = form_has_preview(form), is_wide = area.width >= SIDE_BY_SIDE_FROM;
     if (form->shows_only_preview) {
         draw_preview(form, canvas, area);
         return;
     }
-    int room = area.height;
-    draw_explanation(form, canvas, &area);
-    if (has_preview && area.width >= SIDE_BY_SIDE_FROM) {
+    if (is_wide && form->class->preview) {
         Rect side = {area.x + FORM_WIDTH + 1, area.y, area.width - FORM_WIDTH - 1, area.height};
         area.width = FORM_WIDTH;
         canvas_fill(canvas, (Rect){side.x - 1, side.y, 1, side.height}, ROLE_MUTED, "│");
         Rect title = rect_take_top(&side, 2);
-        canvas_text(canvas, title.x + 2, title.y, title.width - 2, ROLE_HEADING,
-                    form->preview.title);
-        draw_preview(form, canvas, side);
-    } else if (has_preview && area.height >= ROWS_KEPT + SMALLEST_PREVIEW) {
-        int kept = MIN((int)form->rows->len, MAX(ROWS_KEPT, room * 3 / 5));
-        Rect below = rect_take_bottom(&area, area.height - kept);
+        if (has_preview) {
+            canvas_text(canvas, title.x + 2, title.y, title.width - 2, ROLE_HEADING,
+                        form->preview.title);
+            draw_preview(form, canvas, side);
+        }
+    }
+    bool is_below = has_preview && !is_wide;
+    int rows = (int)form->rows->len;
+    Rect below = draw_explanation(
+        form, canvas, &area, is_below ? MIN(rows, MAX(ROWS_KEPT, area.height * 11 / 20)) : rows);
+    if (is_below && below.height >= SMALLEST_PREVIEW) {
         frame_rule(canvas, rect_take_top(&below, 1), form->preview.title);
         draw_preview(form, canvas, below);
     }

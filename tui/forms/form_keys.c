@@ -53,11 +53,27 @@ static Outcome previous_page(View *view)
     return move_to(view, form->selected - form->place.height);
 }
 
+static bool finds_a_choice(const Form *form)
+{
+    const FormRow *row = form_selected(form);
+    g_autoptr(GArray) choices =
+        row->kind == ROW_VALUE ? offers_for(form, row->setting, row->path) : choices_new();
+    for (guint i = 0; i < choices->len; i++) {
+        if (strcasestr(g_array_index(choices, Choice, i).value, form->editor->text->str)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* `syd` is no zone, but it finds one. */
 static Outcome accept(View *view)
 {
     Form *form = (Form *)view;
     if (field_commit(form)) {
         form_go_on(form);
+    } else if (finds_a_choice(form)) {
+        return field_open(form, &(Press){.code = PRESS_PASTE, .text = form->editor->text->str});
     }
     return OUTCOME_NONE;
 }
@@ -178,6 +194,9 @@ static void bind_row(const Form *form, const FormRow *row, Binding **to)
         offer_key(to, ACTION_OPEN, fold, form_is_unfolded(form, row) ? "fold" : "unfold");
         if (row->kind == ROW_ENTRY) {
             offer_key(to, ACTION_REMOVE, entry_remove, NULL);
+        } else if (row->setting->kind != SETTING_DEFINITIONS &&
+                   outline_get(form->values, row->path)) {
+            offer_key(to, ACTION_REMOVE, field_clear, "clear");
         }
         break;
     case ROW_ADD:
@@ -253,9 +272,13 @@ static Outcome type_in(Form *form, const Press *press)
     bool has_lines =
         strchr(form->editor->text->str, '\n') || (is_paste && strchr(press->text, '\n'));
     if (way == WAY_TYPED && !(is_text && has_lines && field_is_sql(row))) {
+        if (form->typing_replaces && (is_text || press->code == PRESS_DELETE)) {
+            editor_set(form->editor, NULL);
+        }
         if (!editor_press(form->editor, press)) {
             return OUTCOME_UNHANDLED;
         }
+        form->typing_replaces = false;
         g_clear_pointer(&form->typing_fault, g_free);
         form_bind(form);
         return OUTCOME_NONE;

@@ -141,6 +141,8 @@ void form_select(Form *form, int index)
     form->selected = CLAMP(index, 0, (int)form->rows->len - 1);
     g_autofree char *text = field_text(form, form_selected(form));
     editor_set(form->editor, text);
+    form->typing_replaces =
+        field_way(form_selected(form)) == WAY_TYPED && !field_is_sql(form_selected(form));
     g_clear_pointer(&form->typing_fault, g_free);
     form_bind(form);
 }

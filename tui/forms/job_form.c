@@ -38,6 +38,10 @@ static bool shows(const Form *form, const char *path)
 
 static void changed(Form *form, const char *path)
 {
+    if (strcmp(path, "slice.column") == 0 && outline_get(form->values, path) &&
+        !outline_get(form->values, "slice.every")) {
+        outline_set(form->values, "slice.every", doc_text("1 day"));
+    }
     const char *entity = doc_get_text(form->values, "entity");
     if (strcmp(path, "entity") == 0 && entity) {
         g_autofree char *name = g_strconcat("load_", entity, NULL);

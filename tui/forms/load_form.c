@@ -171,7 +171,11 @@ static Outcome submit(Form *form, const Doc *values)
     g_autofree char *label = g_strconcat(is_dry ? "Dry run of " : "Load of ", entity, NULL);
     Outcome outcome = launch_start(form->view.app,
                                    &(Launch){label, (const char *const *)arguments->pdata, is_dry});
-    outcome.close = !is_dry && outcome.role != ROLE_BAD;
+    if (!is_dry && outcome.role != ROLE_BAD) {
+        outcome.close = outcome.to_root = true;
+        outcome.screen = SCREEN_ENTITIES + 1;
+        outcome.select = g_strdup(entity);
+    }
     return outcome;
 }
 

@@ -20,6 +20,13 @@ char *paths_short(const char *path)
     return g_strdup(rest && rest[0] == '/' && rest[1] != '~' ? rest + 1 : path);
 }
 
+/* What lies beside a database while it is open. */
+static bool is_side_file(const char *name)
+{
+    return g_str_has_suffix(name, "-wal") || g_str_has_suffix(name, "-shm") ||
+           g_str_has_suffix(name, "-lock");
+}
+
 static int compare_entries(const void *a, const void *b)
 {
     const Choice *left = a, *right = b;
@@ -35,7 +42,7 @@ GArray *paths_list(const char *folder, bool has_files, bool has_hidden)
         g_autofree char *path = g_build_filename(folder, name, NULL);
         struct stat status;
         if ((*name == '.' && !has_hidden) || !g_utf8_validate(name, -1, NULL) ||
-            stat(path, &status) != 0) {
+            is_side_file(name) || stat(path, &status) != 0) {
             continue;
         }
         if (S_ISDIR(status.st_mode)) {

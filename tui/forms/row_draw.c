@@ -152,6 +152,9 @@ void form_draw_row(const Form *form, Canvas *canvas, Rect line, int index, int v
         canvas_text(canvas, pen.x - 2, line.y, 1, ROLE_ACCENT,
                     form_is_unfolded(form, row) ? "▼" : "▶");
     }
+    if (row->kind == ROW_ADD) {
+        canvas_text(canvas, pen.x - 2, line.y, 1, ROLE_ACCENT, "+");
+    }
     write_label(form, row, &pen, value_x);
     if (row_is_column(row)) {
         write_column_entry(form, row, is_selected, &pen);
@@ -166,5 +169,8 @@ void form_draw_row(const Form *form, Canvas *canvas, Rect line, int index, int v
     if (is_selected) {
         canvas_text(canvas, line.x, line.y, 1, ROLE_HEADING, "▸");
         canvas_shade(canvas, line, SHADE_SELECTED);
+        int typed = canvas_measure(form->editor->text->str, pen.end - value_x);
+        canvas_shade(canvas, (Rect){value_x, line.y, form->typing_replaces ? typed : 0, 1},
+                     SHADE_CURSOR);
     }
 }

@@ -3,6 +3,7 @@
 
 #include "tui/console/app.h"
 #include "tui/console/dialogs.h"
+#include "tui/console/general.h"
 
 enum { WIDEST_PATH = 30 };
 
@@ -131,7 +132,10 @@ static bool try_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *data,
 
 static Outcome tried(View *view, void *data, const GError *error)
 {
-    static const Binding bindings[] = {{.action = ACTION_AGREE, .run = agreed}, {0}};
+    static const Binding bindings[] = {
+        {.action = ACTION_AGREE, .run = agreed},
+        {.action = ACTION_DISMISS, .run = general_close, .label = "back to the form"},
+        {0}};
     Form *form = (Form *)view;
     const Saving *saving = data;
     g_autoptr(Doc) values = form_shown_values(form);

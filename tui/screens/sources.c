@@ -130,7 +130,12 @@ static void show(View *view)
         sheet_format(sheet, "%s", figure_counted((int64_t)model->source_count, "source").text);
     sheet->empty = "There is no source yet. A source is a folder of files, or a database, that "
                    "jobs read; n adds one.";
+    /* A source that has just been saved is in the model that comes next. */
+    ListView *list = (ListView *)view;
+    bool is_early = list->wanted_id && !model_source(model, list->wanted_id, NULL);
+    char *awaited = is_early ? g_steal_pointer(&list->wanted_id) : NULL;
     list_show(view, sheet);
+    list->wanted_id = awaited;
 }
 
 static const char *describe(const Sheet *sheet, const SheetRow *row, Prose *panel)
