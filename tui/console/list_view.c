@@ -303,7 +303,7 @@ static void list_select(View *view, const char *id)
     g_free(list->wanted_id);
     list->wanted_id = g_strdup(id);
     filter_changed(view, NULL);
-    list_reload(view);
+    (list->class->read ? list_reload : refresh)(view);
 }
 
 Outcome list_mark(View *view)
