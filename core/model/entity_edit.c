@@ -68,7 +68,7 @@ void entity_edit_rename_column(Doc *entity, const Doc *stored, const char *old, 
         doc_set(column, "renamed_from", doc_text(old));
     }
     replace_mentions(entity, SCOPE_ENTITY, old, new);
-    g_autofree char *old_key = column->key;
+    g_free(column->key);
     column->key = g_strdup(new);
 }
 

@@ -53,10 +53,11 @@ void outline_shorten(Doc *outline, SettingScope scope)
             outline_shorten(doc_item(value, j), setting->inner);
         }
         if (setting->is_shorthand && doc_count(outline) == 1) {
-            g_autoptr(GPtrArray) around = outline->items;
+            GPtrArray *around = outline->items;
             outline->kind = value->kind;
             outline->text = g_steal_pointer(&value->text);
             outline->items = g_steal_pointer(&value->items);
+            g_ptr_array_unref(around);
             return;
         }
     }
@@ -112,7 +113,7 @@ char *outline_format(const Doc *value)
     for (size_t i = 0; i < doc_count(value); i++) {
         const Doc *item = doc_item(value, i);
         g_string_append(text, i ? ", " : "");
-        if (value->kind == DOC_LIST) {
+        if (!item->key) {
             append_item(text, item->text);
         } else {
             g_autofree char *inner = outline_format(item);

@@ -28,7 +28,7 @@ static Doc *amend_doc(const Model *model, const Amendment *amendment, GError **e
     g_autofree char *path =
         name ? outline_path(amendment->section, name) : g_strdup(amendment->section);
     const Doc *stored = outline_get(model->doc, path);
-    if (!amendment->before && !amend_check_name(model, amendment->section, name, error)) {
+    if (name && !amendment->before && !amend_check_name(model, amendment->section, name, error)) {
         return NULL;
     }
     if (name && amendment->before && !stored) {

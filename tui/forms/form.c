@@ -109,8 +109,8 @@ static void check_whole(Form *form)
 {
     g_autoptr(GError) error = NULL;
     g_auto(Amendment) amendment = form_amendment(form);
-    g_autoptr(Model) model =
-        amendment.section ? amend_model(form->model, &amendment, &error) : NULL;
+    Model *model = amendment.section ? amend_model(form->model, &amendment, &error) : NULL;
+    g_clear_pointer(&model, model_unref);
     form_blame(form, error);
     if (error && !outline_get(form->values, form->fault_path)) {
         form_blame(form, NULL);
