@@ -51,17 +51,22 @@ static void preview_span(const Model *model, const Amendment *amendment, Preview
 }
 
 /* A stored entity shows what its first job reads. */
-static bool preview_first_job(Warehouse *warehouse, const char *entity, Preview *result,
+static bool preview_first_job(Warehouse *warehouse, const Amendment *amendment, Preview *result,
                               GError **error)
 {
-    const Model *model = warehouse->model;
+    g_autoptr(Model) amended = amend_model(warehouse->model, amendment, NULL);
+    const Model *model = amended ? amended : warehouse->model;
     for (size_t i = 0; i < model->job_count; i++) {
         const Job *job = &model->jobs[i];
-        if (strcmp(job->entity->name, entity) == 0) {
-            result->title = sheet_format(result->sheet, "First rows of the job %s", job->name);
-            g_autoptr(JobPreview) next = job_preview(warehouse, model, job, 0, PREVIEW_ROWS, error);
-            return next && (!next->rows || preview_input(result, next->rows, error));
+        if (!job->source || strcmp(job->entity->name, amendment->name) != 0) {
+            continue;
         }
+        result->title = sheet_format(result->sheet, "First rows of the job %s", job->name);
+        if (!job->files) {
+            return preview_view(result, warehouse, job->source, job->table, job->query, error);
+        }
+        g_autoptr(JobPreview) next = job_preview(warehouse, model, job, 1, PREVIEW_ROWS, error);
+        return next && (!next->rows || preview_input(result, next->rows, error));
     }
     return true;
 }
@@ -76,7 +81,7 @@ static bool preview(Warehouse *warehouse, const Amendment *amendment, const Orig
     }
     return origin->item
                ? preview_origin(result, warehouse->model, warehouse, origin, &input, 1, error)
-               : preview_first_job(warehouse, amendment->name, result, error);
+               : preview_first_job(warehouse, amendment, result, error);
 }
 
 static const char *needs_file(View *view)

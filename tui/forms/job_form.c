@@ -62,11 +62,14 @@ static void offer(const Form *form, const char *path, GArray *choices)
     }
 }
 
-static void write_slices(Prose *lead, const GArray *slices, const Model *model)
+static void write_slices(Prose *lead, const Job *job, const GArray *slices, const Model *model)
 {
     if (!slices->len) {
         prose_label(lead, ROLE_MUTED, LABEL_WIDTH, "Next");
-        prose_add(lead, ROLE_MUTED, "nothing is waiting");
+        prose_add(lead, ROLE_MUTED,
+                  job->files || job->slice.column
+                      ? "nothing is waiting"
+                      : "all of it, on every run; a slice reads only what is new");
     }
     for (guint i = 0; i < slices->len; i++) {
         const JobSlice *slice = &g_array_index(slices, JobSlice, i);
@@ -76,7 +79,7 @@ static void write_slices(Prose *lead, const GArray *slices, const Model *model)
             prose_add(lead, ROLE_PLAIN, "%s", slice->file);
             prose_add(lead, ROLE_MUTED, "%s%s", *span ? "   as of " : "", span);
         } else {
-            prose_add(lead, ROLE_PLAIN, "%s", slice->start == slice->end ? "all of it" : span);
+            prose_add(lead, ROLE_PLAIN, "%s", span);
             prose_add(lead, ROLE_MUTED, "   %s", figure_counted(slice->rows, "row").text);
         }
     }
@@ -90,13 +93,13 @@ static bool preview_job(Warehouse *warehouse, const Model *model, const Job *job
     if (!next) {
         return false;
     }
-    write_slices(result->sheet->lead, next->slices, model);
+    write_slices(result->sheet->lead, job, next->slices, model);
     return !next->rows || preview_input(result, next->rows, error);
 }
 
 /* The pickers need the fields most while the job is unfinished. */
-static bool preview_view(Warehouse *warehouse, const Source *source, const Doc *job,
-                         Preview *result, GError **error)
+static bool preview_unfinished(Warehouse *warehouse, const Source *source, const Doc *job,
+                               Preview *result, GError **error)
 {
     const char *table = doc_get_text(job, "table"), *query = doc_get_text(job, "query");
     if (!table && !query) {
@@ -106,10 +109,7 @@ static bool preview_view(Warehouse *warehouse, const Source *source, const Doc *
                       .text);
         return true;
     }
-    g_autoptr(Input) rows =
-        table ? source_sample(warehouse, source, table, PREVIEW_ROWS, error)
-              : source_sample_query(warehouse, source, query, PREVIEW_ROWS, error);
-    return rows && preview_input(result, rows, error);
+    return preview_view(result, warehouse, source, table, query, error);
 }
 
 static bool preview(Warehouse *warehouse, const Amendment *amendment,
@@ -126,7 +126,8 @@ static bool preview(Warehouse *warehouse, const Amendment *amendment,
         preview_job(warehouse, model, model_job(model, amendment->name, NULL), result, &failure)) {
         return true;
     }
-    bool ok = result->fields || preview_view(warehouse, source, amendment->after, result, error);
+    bool ok =
+        result->fields || preview_unfinished(warehouse, source, amendment->after, result, error);
     return ok && (!failure || FAIL(error, "%s", failure->message));
 }
 

@@ -61,6 +61,15 @@ bool preview_input(Preview *preview, Input *input, GError **error)
     return !failure || FAIL(error, "%s", failure->message);
 }
 
+bool preview_view(Preview *preview, Warehouse *warehouse, const Source *source, const char *table,
+                  const char *query, GError **error)
+{
+    g_autoptr(Input) rows =
+        table ? source_sample(warehouse, source, table, PREVIEW_ROWS, error)
+              : source_sample_query(warehouse, source, query, PREVIEW_ROWS, error);
+    return rows && preview_input(preview, rows, error);
+}
+
 char *origin_path(const Origin *origin, const Model *model)
 {
     if (!origin->source) {

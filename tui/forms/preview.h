@@ -28,6 +28,9 @@ bool preview_input(Preview *preview, Input *input, GError **error);
 /* The same for an origin. `layers` are the input settings that say how a file is read. */
 bool preview_origin(Preview *preview, const Model *model, Warehouse *warehouse,
                     const Origin *origin, const Doc *const *layers, size_t count, GError **error);
+/* The same for a source's table, or else its query. */
+bool preview_view(Preview *preview, Warehouse *warehouse, const Source *source, const char *table,
+                  const char *query, GError **error);
 /* The absolute path of an origin that is a file, or else NULL. */
 char *origin_path(const Origin *origin, const Model *model);
 /* The first different values of the field that matches this name, or NULL. */

@@ -47,8 +47,8 @@ static void test_from_an_empty_folder_to_the_rows_of_a_job(G_GNUC_UNUSED void **
     assert_contains(driver_selected(), "load_customers");
 
     driver_press("r 2 Enter a");
-    assert_contains(driver_line("Oslo"), "1 Anne Oslo 555-1 2021-03-01");
-    assert_contains(driver_line("Graz"), "1 Anne Graz 555-9 2021-03-01");
+    assert_contains(driver_line("Oslo"), "Anne Oslo 555-1 2021-03-01");
+    assert_contains(driver_line("Graz"), "Anne Graz 555-9 2021-03-01");
 }
 
 static void test_from_an_empty_folder_to_a_checked_file(G_GNUC_UNUSED void **state)
@@ -84,7 +84,7 @@ static void test_a_sliced_job_is_previewed_and_outlives_the_console(G_GNUC_UNUSE
     driver_type("sold");
     driver_press("Enter");
     filling_set("start", "2024-01-02");
-    assert_string_equal(driver_line("Next 2"), "Next 2024-01-02 – 2024-01-03 2 rows");
+    assert_string_equal(driver_line("2 rows"), "Next 2024-01-02 – 2024-01-03 2 rows");
     assert_contains(driver_line("2024-01-03 – "), "1 row");
     assert_shows("2024-01-02 09:00:00");
     filling_save();
