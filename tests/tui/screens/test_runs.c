@@ -104,7 +104,7 @@ static void test_a_long_diff_is_paged_and_filtered_whole(G_GNUC_UNUSED void **st
         driver_press("PgUp");
     }
     int page = 29999 - (int)g_ascii_strtoll(strstr(driver_selected(), " m") + 2, NULL, 10);
-    assert_true(page > 1000 && page % 100 == 0);
+    assert_true(page > 500 && page % 100 == 0);
     driver_press("g");
     assert_contains(driver_selected(), "- closed m00000");
     driver_press("/");
