@@ -5,6 +5,7 @@
 # make soak     kills loaders, an agent and a reader at random, KILLS times
 # make lint     checks formatting and runs clang-tidy
 # make fuzz     feeds each reader random input for FUZZ_SECONDS, under clang's sanitizers
+# make bench    times loads of MEMBERS members against DuckDB; GROUPS picks some
 # make bench-console  times the console on ROWS rows
 # make picture  draws docs/console.svg from the console on the demo
 # make install  installs under PREFIX, inside DESTDIR; `make uninstall` removes it again
@@ -56,7 +57,7 @@ TESTS    := $(patsubst %.c,$(BUILD)/%,$(shell find tests -name 'test_*.c' | sort
 EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(call find,db core,*.sql) $(call find,core,*.yml))
 ALL_CODE := $(call find,db core tui tests,*.[ch])
 
-.PHONY: all demo test soak lint fuzz bench-console picture install uninstall deb format clean
+.PHONY: all demo test soak lint fuzz bench bench-console picture install uninstall deb format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -95,6 +96,11 @@ fuzz:
 	        -timeout=10 -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$(BUILD)/fuzz/$$name- \
 	        $(BUILD)/fuzz/corpus/$$name tests/fuzz/seeds/$$name || exit 1; \
 	done
+
+bench:
+	@scripts/install-packages build bench
+	@$(MAKE) --no-print-directory -j$(JOBS) all
+	tests/bench/loads $(BUILD)/starkeep $(GROUPS)
 
 bench-console: all $(BUILD)/tests/bench/console
 	STARKEEP_PROGRAM=$(abspath $(BUILD)/starkeep) $(BUILD)/tests/bench/console
