@@ -4,10 +4,12 @@
 #include "core/demo/demo.h"
 
 #include "core/demo/sample.h"
-#include "core/load/files.h"
+#include "core/jobs/runner.h"
 #include "core/store/apply.h"
 
 #include <errno.h>
+
+enum { PENDING_DAYS = SAMPLE_VISIT_DAYS - 7 };
 
 static const char model_text[] = {
 #include "core/demo/model.yml.inc"
@@ -75,37 +77,42 @@ static bool set_mark(Db *db, const char *name, int64_t value, GError **error)
                   DB_ARGS(value_text(name), value_integer(value)), error);
 }
 
-static void keep_failure(void *context, G_GNUC_UNUSED const char *input,
-                         G_GNUC_UNUSED const RunResult *result, const GError *error)
+static void keep_failure(void *failure, G_GNUC_UNUSED const Job *job,
+                         G_GNUC_UNUSED const char *input, G_GNUC_UNUSED const RunResult *result,
+                         const GError *error)
 {
-    *(GError **)context = error ? g_error_copy(error) : NULL;
+    if (error && !*(GError **)failure) {
+        *(GError **)failure = g_error_copy(error);
+    }
 }
 
-static bool load_file(Warehouse *warehouse, const char *entity, const char *path, GError **error)
+static bool run_until(Warehouse *warehouse, const char *name, Instant until, GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    FilesRequest request = {.entity = entity,
-                            .paths = (const char *const[]){path, NULL},
-                            .as_of = INSTANT_NONE,
-                            .finished = keep_failure,
-                            .context = &failure};
-    return load_files(warehouse, &request, error) &&
+    JobsRequest request = JOBS_REQUEST(.names = (const char *const[]){name, NULL},
+                                       .listener = {.finished = keep_failure, .context = &failure});
+    request.until = until;
+    return jobs_run(warehouse, &request, error) &&
            (!failure || FAIL(error, "%s", failure->message));
 }
 
+/* The files load as they arrived. Most of the visits are left for the newcomer to load. */
 static bool build(Warehouse *warehouse, const char *folder, Instant today, GError **error)
 {
     g_autoptr(GArray) files = sample_write(folder, today, error);
-    g_autoptr(Doc) model =
-        files ? doc_parse(model_text, sizeof model_text - 1, "demo", error) : NULL;
+    g_autoptr(Doc) model = files && sample_write_visits(folder, today, error)
+                               ? doc_parse(model_text, sizeof model_text - 1, "demo", error)
+                               : NULL;
     ApplyOptions options = {.label = "demo", .folder = folder};
     bool ok = model && apply_model(warehouse, model, &options, NULL, error) &&
-              load_file(warehouse, "calendar", NULL, error);
+              run_until(warehouse, "load_calendar", INSTANT_NONE, error);
     for (size_t i = 0; ok && i < files->len; i++) {
         const SampleFile *file = &g_array_index(files, SampleFile, i);
-        ok = load_file(warehouse, file->entity, file->path, error);
+        g_autofree char *job = g_strconcat("load_", file->entity, NULL);
+        ok = run_until(warehouse, job, file->day + 1, error);
     }
-    return ok;
+    return ok && run_until(warehouse, "nightly", INSTANT_NONE, error) &&
+           run_until(warehouse, "load_visits", today - PENDING_DAYS * INSTANT_DAY, error);
 }
 
 static char *input_folder(const char *target)

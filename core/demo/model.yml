@@ -1,3 +1,7 @@
+sources:
+  drops: {files: .}
+  web_shop: {sqlite: web_shop.db}
+
 entities:
   calendar: {kind: calendar, start: 2020-01-01, years: 10, ahead: 2 years}
 
@@ -36,3 +40,32 @@ entities:
       customer_key: {entity: customer, by: [customer_id], at: sold_at}
       product_key: {entity: product, by: [sku], at: sold_at}
     input: {effective: recorded_at}
+
+  visits:
+    kind: fact
+    key: [visit_id]
+    columns:
+      visit_id: integer
+      visited_at: timestamp
+      customer_id: integer
+      sku: text(8)
+      seconds: integer
+    lookups:
+      day_id: {entity: calendar, by: [visited_at]}
+      customer_key: {entity: customer, by: [customer_id], at: visited_at}
+      product_key: {entity: product, by: [sku], at: visited_at}
+
+jobs:
+  load_calendar: {entity: calendar, schedule: yearly 01-01 00:30}
+  load_customer: {entity: customer, source: drops, files: "customer_*.csv"}
+  load_product: {entity: product, source: drops, files: "product_*.csv"}
+  load_sales: {entity: sales, source: drops, files: "sales_*.csv"}
+  load_visits:
+    entity: visits
+    source: web_shop
+    table: visits
+    slice: {column: visited_at, start: 2020-01-01, every: 1 day}
+    schedule: every 15 minutes
+
+flows:
+  nightly: {jobs: [load_customer, load_product, load_sales], schedule: daily 02:00}

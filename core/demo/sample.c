@@ -2,6 +2,8 @@
  * customers buy before a snapshot lists them, so their sales wait at -99 and are re-keyed. */
 #include "core/demo/sample.h"
 
+#include "db/db.h"
+
 #include <errno.h>
 
 enum { SEED = 7, QUARTERS = 12, FIRST_CUSTOMERS = 120, JOINERS_PER_QUARTER = 6, FIRST_ID = 1001 };
@@ -61,20 +63,15 @@ static int sample_below(Sample *sample, size_t limit)
 
 #define SAMPLE_PICK(sample, list) (list)[sample_below(sample, G_N_ELEMENTS(list))]
 
-static void sample_file_clear(void *file)
-{
-    g_free(((SampleFile *)file)->path);
-}
-
 static bool sample_save(Sample *sample, const char *entity, Instant day, const GString *text,
                         GError **error)
 {
     char date[INSTANT_TEXT_SIZE];
     instant_format_date(day, date);
-    SampleFile file = {entity, g_strdup_printf("%s/%s_%s.csv", sample->folder, entity, date)};
-    g_array_append_val(sample->files, file);
-    return g_file_set_contents_full(file.path, text->str, (gssize)text->len,
-                                    G_FILE_SET_CONTENTS_NONE, 0666, error);
+    g_autofree char *path = g_strdup_printf("%s/%s_%s.csv", sample->folder, entity, date);
+    g_array_append_vals(sample->files, &(SampleFile){entity, day}, 1);
+    return g_file_set_contents_full(path, text->str, (gssize)text->len, G_FILE_SET_CONTENTS_NONE,
+                                    0666, error);
 }
 
 static void admit_customers(Sample *sample, int count)
@@ -217,7 +214,6 @@ GArray *sample_write(const char *folder, Instant today, GError **error)
         return NULL;
     }
     g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(SampleFile));
-    g_array_set_clear_func(files, sample_file_clear);
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
     Sample sample = {.folder = folder, .files = files, .random = random};
     admit_customers(&sample, FIRST_CUSTOMERS);
@@ -227,4 +223,29 @@ GArray *sample_write(const char *folder, Instant today, GError **error)
         }
     }
     return write_backdated_change(&sample, today, error) ? g_steal_pointer(&files) : NULL;
+}
+
+bool sample_write_visits(const char *folder, Instant today, GError **error)
+{
+    enum { SECONDS_APART = 45, DAYS = SAMPLE_VISIT_DAYS + 7 };
+    g_autofree char *path = g_build_filename(folder, "web_shop.db", NULL);
+    g_autoptr(Db) db = db_open(path, DB_CREATE, error);
+    Instant start = today - SAMPLE_VISIT_DAYS * INSTANT_DAY;
+    return db && db_begin(db, error) &&
+           db_script(
+               db,
+               "DROP TABLE IF EXISTS visits; CREATE TABLE visits (visit_id INTEGER PRIMARY KEY, "
+               "visited_at TIMESTAMP, customer_id INTEGER, sku TEXT, seconds INTEGER)",
+               error) &&
+           db_run(db,
+                  "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < $1) "
+                  "INSERT INTO visits SELECT i, datetime($2 + i * $3 - i * i % 41, 'unixepoch'), "
+                  "$4 + i * i % 7919 % $5, printf('P%03d', 1 + i * i % 1009 % $6), "
+                  "5 + i * i % 293 FROM n",
+                  DB_ARGS(value_integer(DAYS * INSTANT_DAY / INSTANT_SECOND / SECONDS_APART),
+                          value_integer(start / INSTANT_SECOND), value_integer(SECONDS_APART),
+                          value_integer(FIRST_ID), value_integer(FIRST_CUSTOMERS),
+                          value_integer(GOODS)),
+                  error) &&
+           db_commit(db, error);
 }

@@ -187,9 +187,9 @@ static bool count_rows(Db *db, const Target *target, int64_t *rows, GError **err
     return db_integer(db, sql, DB_NO_ARGS, rows, error);
 }
 
-/* Deletes from each of Starkeep's shared tables that has this column. The runs' rows stay, since
+/* Deletes from each of Starkeep's shared tables that has its id. The runs' rows stay, since
  * they tell the mapping history what each run read. */
-static bool forget_rows(Db *db, const char *column, Value value, GError **error)
+static bool forget_rows(Db *db, int64_t entity_id, GError **error)
 {
     g_auto(GStrv) tables = db_tables(db, error);
     bool ok = tables != NULL;
@@ -200,12 +200,13 @@ static bool forget_rows(Db *db, const char *column, Value value, GError **error)
         }
         g_auto(Arena) arena = {0};
         g_autofree char *select = sql_format("SELECT * FROM %N", *table);
-        g_autofree char *delete = sql_format("DELETE FROM %N WHERE %N = $1", *table, column);
+        g_autofree char *delete =
+            sql_format("DELETE FROM %N WHERE entity_id = %d", *table, entity_id);
         DbTable shape = {0};
         ok = db_describe(db, select, &arena, &shape, error);
         for (size_t i = 0; ok && i < shape.width; i++) {
-            ok = strcmp(shape.columns[i].name, column) != 0 ||
-                 db_run(db, delete, DB_ARGS(value), error);
+            ok = strcmp(shape.columns[i].name, "entity_id") != 0 ||
+                 db_run(db, delete, DB_NO_ARGS, error);
         }
     }
     return ok;
@@ -213,8 +214,7 @@ static bool forget_rows(Db *db, const char *column, Value value, GError **error)
 
 static bool remove_entity(Db *db, const Layout *layout, GError **error)
 {
-    return schema_drop(db, layout, error) &&
-           forget_rows(db, "entity_id", value_integer(layout->entity_id), error) &&
+    return schema_drop(db, layout, error) && forget_rows(db, layout->entity_id, error) &&
            sql_run(db, error,
                    "UPDATE sk_runs SET entity_id = NULL, undoable = 0 WHERE entity_id = %d",
                    layout->entity_id);

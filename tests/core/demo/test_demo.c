@@ -1,6 +1,8 @@
 #include "core/demo/demo.h"
 
 #include "core/check/check.h"
+#include "core/jobs/runner.h"
+#include "core/jobs/status.h"
 #include "tests/support/fixture.h"
 
 static void no_finding(G_GNUC_UNUSED void *context, const Finding *finding)
@@ -35,6 +37,26 @@ static void test_it_is_built_once(G_GNUC_UNUSED void **state)
     assert_query("SELECT count(*) FROM mapping_histories", runs);
 }
 
+static int64_t pending_visits(void)
+{
+    g_autoptr(JobsStatus) status = jobs_status(fixture, LOOK_FOLDERS, &test_error);
+    assert_ok(status);
+    const JobStatus *visits = &g_array_index(status->jobs, JobStatus, status->jobs->len - 1);
+    assert_string_equal(visits->name, "load_visits");
+    return visits->pending;
+}
+
+static void test_it_leaves_slices_to_launch(G_GNUC_UNUSED void **state)
+{
+    prepare();
+    assert_in_range(pending_visits(), 54, 55);
+    assert_ok(jobs_run(fixture, &JOBS_REQUEST(.due = true), &test_error));
+    assert_in_range(pending_visits(), 0, 1);
+    assert_query("SELECT count(*) FROM visits WHERE -99 IN (day_id, customer_key, product_key)",
+                 "0");
+    assert_query("SELECT DISTINCT status FROM mapping_histories", "done");
+}
+
 static void test_a_build_that_was_cut_short_is_completed(G_GNUC_UNUSED void **state)
 {
     bool built;
@@ -61,6 +83,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         fixture_test(test_it_is_built_once),
+        fixture_test(test_it_leaves_slices_to_launch),
         fixture_test(test_a_build_that_was_cut_short_is_completed),
         fixture_test(test_another_warehouse_is_refused),
     };
