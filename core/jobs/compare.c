@@ -191,7 +191,7 @@ static bool compare_slices(Comparison *comparison, GError **error)
     const JobReader *reader = comparison->reader;
     const Job *job = reader->job;
     bool is_snapshot = reader->settings->feed == FEED_SNAPSHOT;
-    SliceRange range = {job->slice.start, .to = instant_now() + 1};
+    SliceRange range = {job->slice.start, instant_now() + 1, .known_to = INSTANT_NONE};
     g_autoptr(SliceRows) rows = slice_rows_read(reader, &range, error);
     g_autoptr(Input) taken = NULL;
     /* Of snapshots, only the last slice counts. */

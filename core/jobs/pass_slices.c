@@ -201,6 +201,7 @@ static SliceRange plan(SlicesPass *slices)
         range.to = range.to > now ? range.to : slice_start(slices, range.to);
     }
     slices->known_to = MIN(slices->known_to, again);
+    range.known_to = slices->known_to;
     range.from = MIN(range.from, again);
     /* Nor can the older rows be judged without the newer ones that `--until` leaves out. */
     if (slices->is_ordered && range.to <= progress->loaded_to) {

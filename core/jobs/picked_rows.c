@@ -4,7 +4,7 @@
 
 #include "core/input/tape.h"
 #include "core/input/text.h"
-#include "core/jobs/source_view.h"
+#include "core/load/load.h"
 #include "db/sql.h"
 
 /* For more members than this, reading the whole view is as quick as naming them. */
@@ -22,11 +22,14 @@ static const DbTable kept_table = {"kept", kept_columns, KEPT_WIDTH};
 struct PickedRows {
     const JobReader *reader;
     KeyReader *pick_keys, *row_keys;
-    GHashTable *members;   /* their hashes; NULL once there are too many */
+    GHashTable *newest;    /* each member's newest slice time, by its hash */
+    int64_t wanted;        /* picks */
+    bool names_members;    /* they are few enough to be named in the query */
     GPtrArray *spellings;  /* for each part of the key, the set of texts that the key view has */
     size_t spelling_bytes; /* of all of them */
 
-    SourceView *view;
+    char *label;
+    GStrv header;
     Db *scratch;
     Batch *batch;
     GString *packed;
@@ -38,7 +41,8 @@ PickedRows *picked_rows_new(const JobReader *reader, KeyReader *keys)
     PickedRows *picked = g_new(PickedRows, 1);
     *picked = (PickedRows){.reader = reader,
                            .pick_keys = keys,
-                           .members = g_hash_table_new(NULL, NULL),
+                           .newest = g_hash_table_new(NULL, NULL),
+                           .names_members = true,
                            .spellings =
                                g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref),
                            .batch = batch_new(KEPT_WIDTH),
@@ -53,10 +57,11 @@ PickedRows *picked_rows_new(const JobReader *reader, KeyReader *keys)
 void picked_rows_free(PickedRows *picked)
 {
     if (picked) {
-        g_clear_pointer(&picked->members, g_hash_table_unref);
+        g_hash_table_unref(picked->newest);
         g_ptr_array_unref(picked->spellings);
         key_reader_free(picked->row_keys);
-        source_view_free(picked->view);
+        g_free(picked->label);
+        g_strfreev(picked->header);
         db_close(picked->scratch);
         batch_free(picked->batch);
         g_string_free(picked->packed, TRUE);
@@ -73,14 +78,31 @@ static void add_spelling(PickedRows *picked, size_t part, char *text)
 {
     size_t length = strlen(text);
     picked->spelling_bytes += g_hash_table_add(picked->spellings->pdata[part], text) ? length : 0;
+    picked->names_members &= g_hash_table_size(picked->spellings->pdata[part]) <= MOST_NAMED &&
+                             picked->spelling_bytes <= MOST_NAME_BYTES;
 }
 
-void picked_rows_expect(PickedRows *picked, const RawRow *row, const RowKey *key)
+G_STATIC_ASSERT(sizeof(void *) >= sizeof(Instant));
+
+Instant picked_rows_newest(const PickedRows *picked, uint64_t member)
 {
-    if (!picked->members || !key->key) {
+    void *time = NULL;
+    return g_hash_table_lookup_extended(picked->newest, GSIZE_TO_POINTER(member), NULL, &time)
+               ? (Instant)GPOINTER_TO_SIZE(time)
+               : INSTANT_NONE;
+}
+
+void picked_rows_expect(PickedRows *picked, const RawRow *row, const RowKey *key, bool is_wanted)
+{
+    if (!key->key) {
         return;
     }
-    g_hash_table_add(picked->members, GSIZE_TO_POINTER(key->hash));
+    Instant newest = MAX(key->time, picked_rows_newest(picked, key->hash));
+    g_hash_table_insert(picked->newest, GSIZE_TO_POINTER(key->hash), GSIZE_TO_POINTER(newest));
+    picked->wanted += is_wanted;
+    if (!is_wanted || !picked->names_members) {
+        return;
+    }
     for (size_t part = 0; part < picked->spellings->len; part++) {
         int field = key_field(picked->pick_keys, part);
         if (field >= 0) {
@@ -89,10 +111,6 @@ void picked_rows_expect(PickedRows *picked, const RawRow *row, const RowKey *key
         }
         const Value *value = &key->key[part];
         add_spelling(picked, part, value->kind == VALUE_NULL ? g_strdup("") : value_to_text(value));
-    }
-    if (g_hash_table_size(picked->members) > MOST_NAMED ||
-        picked->spelling_bytes > MOST_NAME_BYTES) {
-        g_clear_pointer(&picked->members, g_hash_table_unref);
     }
 }
 
@@ -121,14 +139,14 @@ static void append_condition(GString *sql, const SourceView *view, const DbColum
     sql_append(sql, g_hash_table_contains(spellings, "") ? ") OR %N IS NULL)" : "))", column->name);
 }
 
-static char *narrow_to_members(const PickedRows *picked)
+static char *narrow_to_members(const PickedRows *picked, const SourceView *view)
 {
     g_autoptr(GString) sql = g_string_new(NULL);
-    for (size_t part = 0; picked->members && part < picked->spellings->len; part++) {
+    for (size_t part = 0; picked->names_members && part < picked->spellings->len; part++) {
         int field = key_field(picked->row_keys, part);
         if (field >= 0) {
             g_string_append(sql, sql->len ? " AND " : "WHERE ");
-            append_condition(sql, picked->view, &picked->view->declared.columns[field],
+            append_condition(sql, view, &view->declared.columns[field],
                              picked->spellings->pdata[part]);
         }
     }
@@ -149,8 +167,7 @@ static bool keep_row(void *context, const RawRow *row, GError **error)
     if (!key_reader_read(picked->row_keys, row, &key, error)) {
         return false;
     }
-    if (!key.key ||
-        (picked->members && !g_hash_table_contains(picked->members, GSIZE_TO_POINTER(key.hash)))) {
+    if (!key.key || picked_rows_newest(picked, key.hash) == INSTANT_NONE) {
         return true;
     }
     fields_pack(g_string_truncate(picked->packed, 0), row->fields, row->count);
@@ -161,38 +178,38 @@ static bool keep_row(void *context, const RawRow *row, GError **error)
     return batch_bytes(picked->batch) < BATCH_BYTES || flush(picked, error);
 }
 
-static bool keep_rows(PickedRows *picked, GError **error)
+static bool keep_rows(PickedRows *picked, SourceView *view, GError **error)
 {
-    if (picked->members && g_hash_table_size(picked->members) == 0) {
+    if (!picked->wanted) {
         return true;
     }
     RowSink sink = {keep_row, picked};
-    g_autofree char *narrowing = narrow_to_members(picked);
-    if (!source_view_read(picked->view, narrowing, sink, error)) {
+    g_autofree char *narrowing = narrow_to_members(picked, view);
+    if (!source_view_read(view, narrowing, sink, error)) {
         return false;
     }
     /* Finding nobody ends them all, so rule out that the two views only spell keys differently. */
-    return picked->kept || !narrowing || source_view_read(picked->view, NULL, sink, error);
+    return picked->kept || !narrowing || source_view_read(view, NULL, sink, error);
 }
 
-static bool read_loading_view(PickedRows *picked, GError **error)
+bool picked_rows_read(PickedRows *picked, SourceView *loading, GError **error)
 {
-    SourceView *view = picked->view = source_view_open_job(picked->reader, false, error);
-    picked->row_keys = view ? key_reader_new(picked->reader, view->label,
-                                             (const char *const *)view->header, false, error)
-                            : NULL;
+    picked->label = g_strdup(loading->label);
+    picked->header = g_strdupv(loading->header);
+    picked->row_keys = key_reader_new(picked->reader, picked->label,
+                                      (const char *const *)picked->header, false, error);
     Db *db = picked->scratch = picked->row_keys ? db_open(DB_SCRATCH, DB_CREATE, error) : NULL;
     return db && db_begin(db, error) && db_create_table(db, &kept_table, false, error) &&
-           keep_rows(picked, error) && flush(picked, error) &&
+           keep_rows(picked, loading, error) && flush(picked, error) &&
            db_run(db, "CREATE INDEX by_member ON kept (member)", DB_NO_ARGS, error) &&
            db_commit(db, error);
 }
 
 typedef struct {
     PickedRows *picked;
-    GHashTable *seen;
+    GHashTable *bare; /* the hashes of the picked members for which no row has been found */
     Batch *members;
-    Tape *tape;
+    Tape *rows, *picks;
     Arena arena;
 } Gathering;
 
@@ -204,7 +221,7 @@ static bool note_member(void *context, const RawRow *row, GError **error)
         return false;
     }
     if (key.key && key.time != INSTANT_NONE &&
-        g_hash_table_add(gathering->seen, GSIZE_TO_POINTER(key.hash))) {
+        g_hash_table_add(gathering->bare, GSIZE_TO_POINTER(key.hash))) {
         batch_add(gathering->members, (Value[]){value_integer((int64_t)key.hash)});
     }
     return true;
@@ -213,27 +230,47 @@ static bool note_member(void *context, const RawRow *row, GError **error)
 static bool gather_row(void *context, const Value *row, GError **error)
 {
     Gathering *gathering = context;
+    g_hash_table_remove(gathering->bare, GSIZE_TO_POINTER(row[KEPT_MEMBER].integer));
     size_t count = 0;
     arena_reset(&gathering->arena);
     const Field *fields =
         fields_unpack(row[KEPT_FIELDS].text, row[KEPT_FIELDS].length, &gathering->arena, &count);
-    return tape_add(gathering->tape, fields, count, row[KEPT_LINE].integer, error);
+    return tape_add(gathering->rows, fields, count, row[KEPT_LINE].integer, error);
 }
 
-Input *picked_rows_for(PickedRows *picked, Input *picks, GError **error)
+static bool gather_pick(void *context, const RawRow *row, GError **error)
 {
-    if (!picked->view && !read_loading_view(picked, error)) {
-        return NULL;
+    const Gathering *gathering = context;
+    RowKey key;
+    if (!key_reader_read(gathering->picked->pick_keys, row, &key, error)) {
+        return false;
     }
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    bool is_early = key.key && key.time != INSTANT_NONE &&
+                    g_hash_table_contains(gathering->bare, GSIZE_TO_POINTER(key.hash)) &&
+                    key.time < picked_rows_newest(gathering->picked, key.hash);
+    return is_early || rows_to_tape(gathering->picks, row, error);
+}
+
+bool picked_rows_add_parts(PickedRows *picked, Input *picks, GArray *parts, GError **error)
+{
+    const char *folder = job_reader_spill_folder(picked->reader);
+    g_autoptr(GHashTable) bare = g_hash_table_new(NULL, NULL);
     g_autoptr(Batch) members = batch_new(1);
-    g_autoptr(Tape) tape = tape_new(picked->view->spill_folder);
-    Gathering gathering = {.picked = picked, .seen = seen, .members = members, .tape = tape};
+    g_autoptr(Tape) rows = tape_new(folder), kept_picks = tape_new(folder);
+    Gathering gathering = {picked, bare, members, rows, .picks = kept_picks};
     bool ok = rows_walk(picks, ALL_ROWS, (RowSink){note_member, &gathering}, error) &&
               db_fetch(picked->scratch, &kept_table, NULL, &(DbTable){NULL, kept_columns, 1},
-                       members, (DbSink){gather_row, &gathering}, error);
+                       members, (DbSink){gather_row, &gathering}, error) &&
+              rows_walk(picks, ALL_ROWS, (RowSink){gather_pick, &gathering}, error);
     arena_clear(&gathering.arena);
-    return ok ? tape_finish(g_steal_pointer(&tape), picked->view->label,
-                            (const char *const *)picked->view->header)
-              : NULL;
+    if (ok) {
+        const LoadPart both[] = {
+            {.input = tape_finish(g_steal_pointer(&rows), picked->label,
+                                  (const char *const *)picked->header)},
+            {tape_finish(g_steal_pointer(&kept_picks), input_label(picks), input_header(picks)),
+             .picks = true},
+        };
+        g_array_append_vals(parts, both, G_N_ELEMENTS(both));
+    }
+    return ok;
 }

@@ -37,7 +37,8 @@ static bool count_slices(const JobReader *reader, size_t most, GArray *slices, G
     if (!progress_read(reader->warehouse->db, job, &progress, error)) {
         return false;
     }
-    SliceRange range = {MAX(job->slice.start, progress.loaded_to + 1), .to = instant_now() + 1};
+    SliceRange range = {MAX(job->slice.start, progress.loaded_to + 1), instant_now() + 1,
+                        INSTANT_NONE, .only_counts = true};
     g_autoptr(SliceRows) rows = slice_rows_read(reader, &range, error);
     bool ok = rows != NULL;
     while (ok && slices->len < most && slice_rows_next(rows) != INSTANT_NEVER) {

@@ -3,14 +3,14 @@
 #include "core/input/tape.h"
 #include "core/jobs/picked_rows.h"
 #include "core/jobs/source_view.h"
-#include "core/load/load.h"
 #include "core/load/record.h"
 #include "core/load/sorter.h"
 
 enum { SORT_MEMORY = 32 << 20, ROWS_BETWEEN_REPORTS = 1 << 16 };
 
-/* A record's key is the row's time and its line; its body is the packed fields. */
-enum { SORT_TIME, SORT_LINE, SORT_WIDTH };
+/* A record's key is the row's time, its line and its member's hash; its body is the packed fields.
+ */
+enum { SORT_TIME, SORT_LINE, SORT_MEMBER, SORT_WIDTH };
 
 struct SliceRows {
     const JobReader *reader;
@@ -19,6 +19,7 @@ struct SliceRows {
     GStrv header;
     KeyReader *keys;
     PickedRows *picked; /* NULL without a key view */
+    Instant horizon;    /* picks count up to here, also beyond the range */
     int64_t seen;
     Instant last;
 
@@ -35,9 +36,10 @@ struct SliceRows {
     Arena arena;
 };
 
-static bool sort_row(SliceRows *rows, const RawRow *row, Instant time, GError **error)
+static bool sort_row(SliceRows *rows, const RawRow *row, const RowKey *key, GError **error)
 {
-    const Value place[SORT_WIDTH] = {value_timestamp(time), value_integer(row->line)};
+    const Value place[SORT_WIDTH] = {value_timestamp(key->time), value_integer(row->line),
+                                     value_integer(rows->picked ? (int64_t)key->hash : 0)};
     GString *packed = g_string_truncate(rows->packed, 0);
     fields_pack(packed, row->fields, row->count);
     char *room = sorter_reserve(rows->lane, record_room(place, SORT_WIDTH) + packed->len, error);
@@ -65,13 +67,13 @@ static bool receive_row(void *context, const RawRow *row, GError **error)
         rows->unsliced_count++;
         return rows_to_tape(rows->unsliced_tape, row, error);
     }
-    if (key.time < rows->range.from || key.time >= rows->range.to) {
+    if (key.time < rows->range.from || key.time >= rows->horizon) {
         return true;
     }
     if (rows->picked) {
-        picked_rows_expect(rows->picked, row, &key);
+        picked_rows_expect(rows->picked, row, &key, key.time < rows->range.to);
     }
-    return sort_row(rows, row, key.time, error);
+    return key.time >= rows->range.to || sort_row(rows, row, &key, error);
 }
 
 static char *narrowing_for(const SliceRows *rows, const SourceView *view)
@@ -80,20 +82,45 @@ static char *narrowing_for(const SliceRows *rows, const SourceView *view)
     if (field < 0 || (view->is_loose && rows->range.sweeps)) {
         return NULL;
     }
-    return source_view_narrow_to_times(view, field, rows->range.from, rows->range.to,
+    return source_view_narrow_to_times(view, field, rows->range.from, rows->horizon,
                                        rows->reader->zone != NULL);
+}
+
+/* An old pick adds nothing where a new one loads the same member. */
+static bool is_outdated(const SliceRows *rows)
+{
+    Instant known_to = rows->range.known_to;
+    return rows->picked && slice_rows_next(rows) < known_to &&
+           picked_rows_newest(rows->picked, (uint64_t)rows->place[SORT_MEMBER].integer) >= known_to;
 }
 
 static bool step(SliceRows *rows, GError **error)
 {
     rows->last = rows->record.key ? slice_rows_next(rows) : INSTANT_NONE;
-    if (!sorter_next(rows->cursor, &rows->record, error)) {
+    do {
+        if (!sorter_next(rows->cursor, &rows->record, error)) {
+            return false;
+        }
+        if (rows->record.key) {
+            record_unpack(rows->record.key, rows->place, SORT_WIDTH);
+        }
+    } while (is_outdated(rows));
+    return true;
+}
+
+/* A key view and its loading view are read in one state of the source. */
+static bool read_views(SliceRows *rows, SourceView *view, GError **error)
+{
+    g_autofree char *narrowing = narrowing_for(rows, view);
+    if (!db_begin_read(view->db, error) ||
+        !source_view_read(view, narrowing, (RowSink){receive_row, rows}, error)) {
         return false;
     }
-    if (rows->record.key) {
-        record_unpack(rows->record.key, rows->place, SORT_WIDTH);
+    if (!rows->picked) {
+        return true;
     }
-    return true;
+    g_autoptr(SourceView) loading = source_view_open_loading(rows->reader, view, error);
+    return loading && picked_rows_read(rows->picked, loading, error);
 }
 
 SliceRows *slice_rows_read(const JobReader *reader, const SliceRange *range, GError **error)
@@ -117,10 +144,10 @@ SliceRows *slice_rows_read(const JobReader *reader, const SliceRange *range, GEr
         return NULL;
     }
     rows->lane = sorter_lane(rows->sorter, SORT_MEMORY);
-    rows->picked = reader->job->keys ? picked_rows_new(reader, rows->keys) : NULL;
-    g_autofree char *narrowing = narrowing_for(rows, view);
-    if (!source_view_read(view, narrowing, (RowSink){receive_row, rows}, error) ||
-        !sorter_finish(rows->lane, error)) {
+    rows->picked =
+        reader->job->keys && !range->only_counts ? picked_rows_new(reader, rows->keys) : NULL;
+    rows->horizon = rows->picked ? MAX(range->to, instant_now()) : range->to;
+    if (!read_views(rows, view, error) || !sorter_finish(rows->lane, error)) {
         return NULL;
     }
     rows->cursor = sorter_cursor(rows->sorter);
@@ -197,8 +224,7 @@ Input *slice_rows_take(SliceRows *rows, Input *head, Instant end, GError **error
 
 bool slice_rows_add_parts(SliceRows *rows, Input *taken, GArray *parts, GError **error)
 {
-    Input *loading = rows->picked ? picked_rows_for(rows->picked, taken, error) : NULL;
-    parts_add(parts, loading);
-    g_array_append_vals(parts, &(LoadPart){.input = taken, .picks = rows->picked != NULL}, 1);
-    return loading || !rows->picked;
+    g_autoptr(Input) picks = rows->picked ? taken : NULL;
+    return picks ? picked_rows_add_parts(rows->picked, picks, parts, error)
+                 : parts_add(parts, taken);
 }

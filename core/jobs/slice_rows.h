@@ -8,6 +8,8 @@ typedef struct SliceRows SliceRows;
 
 typedef struct {
     Instant from, to; /* half-open */
+    Instant known_to; /* rows before this time have been read by an earlier pass; or INSTANT_NONE */
+    bool only_counts; /* no rows will be taken, so the loading view isn't needed */
     /* Looks at every row of a SQLite source, to find unreadable times that sort among old ones. */
     bool sweeps;
     void (*progress)(void *context, const DbProgress *progress); /* may be NULL */

@@ -60,16 +60,15 @@ char *source_view_label(const Source *source, const char *table)
     return g_strdup_printf("%s.%s", source->name, table ? table : "query");
 }
 
-static SourceView *open_on(const Warehouse *warehouse, const Source *source, bool borrows,
+static SourceView *open_on(const Warehouse *warehouse, const Source *source, Db *borrowed,
                            const char *table, const char *query, GError **error)
 {
     g_autoptr(SourceView) view = g_new(SourceView, 1);
-    *view =
-        (SourceView){.db = borrows ? warehouse->db : source_view_connect(warehouse, source, error),
-                     .borrows = borrows,
-                     .label = source_view_label(source, table),
-                     .is_warehouse = source->kind == SOURCE_WAREHOUSE,
-                     .spill_folder = g_strdup(db_spill_folder(warehouse->db))};
+    *view = (SourceView){.db = borrowed ? borrowed : source_view_connect(warehouse, source, error),
+                         .borrows = borrowed != NULL,
+                         .label = source_view_label(source, table),
+                         .is_warehouse = source->kind == SOURCE_WAREHOUSE,
+                         .spill_folder = g_strdup(db_spill_folder(warehouse->db))};
     if (!view->db) {
         return NULL;
     }
@@ -91,15 +90,13 @@ static SourceView *open_on(const Warehouse *warehouse, const Source *source, boo
 SourceView *source_view_open(const Warehouse *warehouse, const Source *source, const char *table,
                              const char *query, GError **error)
 {
-    return open_on(warehouse, source, false, table, query, error);
+    return open_on(warehouse, source, NULL, table, query, error);
 }
 
-SourceView *source_view_open_job(const JobReader *reader, bool keys, GError **error)
+static SourceView *open_for_job(const JobReader *reader, Db *borrowed, bool keys, GError **error)
 {
     const Job *job = reader->job;
-    /* Only the run's own connection sees what its `before` has prepared. */
-    bool borrows = job->source->kind == SOURCE_WAREHOUSE && job->before && !job->slice.column;
-    SourceView *view = open_on(reader->warehouse, job->source, borrows, keys ? NULL : job->table,
+    SourceView *view = open_on(reader->warehouse, job->source, borrowed, keys ? NULL : job->table,
                                keys ? job->keys : job->query, error);
     if (!view) {
         return NULL;
@@ -110,6 +107,20 @@ SourceView *source_view_open_job(const JobReader *reader, bool keys, GError **er
         view->label = g_strdup_printf("%s.keys", job->source->name);
     }
     return view;
+}
+
+SourceView *source_view_open_job(const JobReader *reader, bool keys, GError **error)
+{
+    const Job *job = reader->job;
+    /* Only the run's own connection sees what its `before` has prepared. */
+    bool borrows = job->source->kind == SOURCE_WAREHOUSE && job->before && !job->slice.column;
+    return open_for_job(reader, borrows ? reader->warehouse->db : NULL, keys, error);
+}
+
+SourceView *source_view_open_loading(const JobReader *reader, const SourceView *keys,
+                                     GError **error)
+{
+    return open_for_job(reader, keys->db, false, error);
 }
 
 void source_view_free(SourceView *view)

@@ -5,7 +5,7 @@
 
 typedef struct {
     Db *db;
-    bool borrows; /* `db` is the warehouse's own connection */
+    bool borrows; /* `db` isn't its own to close */
     char *sql;
     char *label;        /* the source and what is read, for messages */
     GStrv header;       /* the columns' names */
@@ -28,6 +28,9 @@ SourceView *source_view_open(const Warehouse *warehouse, const Source *source, c
                              const char *query, GError **error);
 /* A job's loading view, or its key view. */
 SourceView *source_view_open_job(const JobReader *reader, bool keys, GError **error);
+/* The loading view on the connection of the key view, which outlives it. */
+SourceView *source_view_open_loading(const JobReader *reader, const SourceView *keys,
+                                     GError **error);
 void source_view_free(SourceView *view);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceView, source_view_free)
 

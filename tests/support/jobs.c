@@ -31,10 +31,10 @@ void jobs_create_source(const char *script)
 {
     source_target = target_new("source.db");
     jobs_change_source("%s", script);
-    assert_ok(fixture_apply(folder_keep(g_strdup_printf("sources: {app: {%s: '%s'}}",
-                                                        target_is_postgres() ? "postgres" : "sqlite",
-                                                        source_target)),
-                            &test_error));
+    assert_ok(fixture_apply(
+        folder_keep(g_strdup_printf("sources: {app: {%s: '%s'}}",
+                                    target_is_postgres() ? "postgres" : "sqlite", source_target)),
+        &test_error));
 }
 
 void jobs_change_source(const char *format, ...)
@@ -99,8 +99,8 @@ const char *jobs_standing(const char *name)
     for (guint i = 0; i < statuses->len; i++) {
         const JobStatus *status = &g_array_index(statuses, JobStatus, i);
         if (strcmp(status->name, name) == 0) {
-            return folder_keep(
-                sql_format("%s|%d|%s", job_state_name(status->state), status->pending, status->why));
+            return folder_keep(sql_format("%s|%d|%s", job_state_name(status->state),
+                                          status->pending, status->why));
         }
     }
     test_stop(__FILE__, __LINE__, "%s has no status", name);

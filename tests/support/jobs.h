@@ -17,7 +17,8 @@ void jobs_change_source(const char *format, ...) G_GNUC_PRINTF(1, 2);
  * done, else `JOB:STATUS`. The text holds until the test ends. */
 const char *jobs_log(JobsRequest request);
 const char *jobs_log_on(Warehouse *warehouse, JobsRequest request);
-#define assert_runs(runs, ...) assert_string_equal(jobs_log(JOBS_REQUEST(.listener = {0}, __VA_ARGS__)), runs)
+#define assert_runs(runs, ...) \
+    assert_string_equal(jobs_log(JOBS_REQUEST(.listener = {0}, __VA_ARGS__)), runs)
 #define NAMES(...) .names = ((const char *const[]){__VA_ARGS__, NULL})
 #define ALL_JOBS .names = NULL
 /* The notes and the failures of the last request, a line each. */

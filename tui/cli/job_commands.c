@@ -63,9 +63,10 @@ const Command run_command = {
     .name = "run",
     .arguments = "[JOB or FLOW...]",
     .most = ANY_NUMBER,
-    .summary = "Run what is pending; without names, every enabled job",
-    .details = "Each file or slice is a run. Calendars and dimensions go before the facts that\n"
-               "look them up. A failed job holds back only the rest of its flow.",
+    .summary = "Run what is pending",
+    .details = "Without names it takes every enabled job. Each file or slice is a run.\n"
+               "Calendars and dimensions go before the facts that look them up. A failed job\n"
+               "holds back only the rest of its flow.",
     .examples = "run\n"
                 "run nightly\n"
                 "run load_sales --from 2024-01-01 --until 2024-02-01\n"
@@ -110,7 +111,7 @@ static bool run_agent(Call *call, GError **error)
 
 const Command agent_command = {
     .name = "agent",
-    .summary = "Run jobs and flows on their schedules until stopped",
+    .summary = "Run jobs on their schedules until stopped",
     .details = "It prints a line for each run, and follows changes of the model. SIGTERM or\n"
                "Ctrl-C cancels the run at work and stops it. Several agents may share a\n"
                "warehouse: nothing runs twice.",
@@ -161,7 +162,7 @@ static bool list_jobs(Call *call, GError **error)
 
 const Command jobs_command = {
     .name = "jobs",
-    .summary = "List jobs and flows, how far each is, and why it waits",
+    .summary = "List how far each job is, and why it waits",
     .details = "`pending` counts files, or slices that no run has looked at. A flow has no\n"
                "entity.",
     .examples = "jobs\n"
@@ -226,7 +227,7 @@ const Command skip_command = {
     .arguments = "JOB FILE",
     .least = 2,
     .most = 2,
-    .summary = "Pass over a job's file until its content changes",
+    .summary = "Pass over a file until its content changes",
     .details = "Give the file's name within the source's folder, or its path.",
     .examples = "skip load_customer customers_2024-03-01.csv",
     .run = run_skip,

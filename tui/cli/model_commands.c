@@ -119,7 +119,7 @@ const Command import_command = {
     .arguments = "FILE | SOURCE MASK",
     .least = 1,
     .most = 2,
-    .summary = "Print a draft model for a file, or for a source's tables",
+    .summary = "Print a draft model for a file or a source",
     .details = "A key or a type is suggested only where every row bears it out. Nothing is\n"
                "stored: read the draft, edit it, and apply it. For a source, it drafts an entity\n"
                "and a job for each table or file that matches the mask, in which % is any text.",

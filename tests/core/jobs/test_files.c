@@ -33,7 +33,8 @@ static void test_a_file_loads_again_only_with_new_content(G_GNUC_UNUSED void **s
     jobs_drop_file("in/20240101.csv", "id,city\nA,Bern\n");
     assert_string_equal(jobs_slice_states("j", 9), "pending done");
     assert_runs("j:1", ALL_JOBS);
-    assert_string_equal(fixture_versions("d", "id, city"), "A|Bern|1|9 A|Oslo|9|open B|Riga|9|open");
+    assert_string_equal(fixture_versions("d", "id, city"),
+                        "A|Bern|1|9 A|Oslo|9|open B|Riga|9|open");
 }
 
 static void test_from_and_until_go_by_the_names(G_GNUC_UNUSED void **state)
@@ -109,9 +110,10 @@ static void test_repairs_make_files_pending(G_GNUC_UNUSED void **state)
     jobs_drop_file("in/2024-01-02.csv", "id,city\nA,junk\n");
     jobs_drop_file("in/2024-01-03.csv", "id,city\nA,Bern\n");
     assert_runs("j:1 j:1 j:1", ALL_JOBS);
-    assert_ok(UNDO(2, true));
+    g_autoptr(GArray) undone = undo_run(fixture, 2, true, &test_error);
+    assert_ok(undone);
     assert_string_equal(jobs_slice_states("j", 9), "done skipped pending");
-    assert_ok(reset_entity(fixture, "d", &test_error));
+    assert_ok(reset_entity(fixture, "d", &(int64_t){0}, &test_error));
     assert_string_equal(jobs_slice_states("j", 9), "pending skipped pending");
     assert_runs("j:1 j:1", ALL_JOBS);
     assert_string_equal(fixture_versions("d", "id, city"), "A|Oslo|1|3 A|Bern|3|open");
@@ -143,7 +145,8 @@ static void test_staging_is_erased_and_expires(G_GNUC_UNUSED void **state)
     jobs_set_clock("2024-01-01 12:00");
     jobs_drop_file("in/2024-01-01.csv", "ID,City,XMin\n A ,Oslo,\nB,Bern,2\n");
     assert_runs("j:2", ALL_JOBS);
-    assert_query("SELECT id, city, sk_field_3, sk_line FROM stg_1 ORDER BY 4", " A |Oslo|~|2 B|Bern|2|3");
+    assert_query("SELECT id, city, sk_field_3, sk_line FROM stg_1 ORDER BY 4",
+                 " A |Oslo|~|2 B|Bern|2|3");
     int64_t removed;
     assert_ok(erase_member(fixture, "d", (const char *[]){"A", NULL}, &removed, &test_error));
     jobs_set_clock("2024-01-02 12:00");
@@ -154,7 +157,8 @@ static void test_staging_is_erased_and_expires(G_GNUC_UNUSED void **state)
     assert_runs("", .due = true);
     assert_false(has_table("stg_1"));
     assert_true(has_table("stg_2"));
-    assert_ok(DROP("j"));
+    g_auto(Dropped) dropped = {0};
+    assert_ok(drop_definition(fixture, DROP_JOB, "j", &dropped, &test_error));
     assert_false(has_table("stg_2"));
 }
 

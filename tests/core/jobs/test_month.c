@@ -1,5 +1,5 @@
-/* A simulated month of an agent's life, with outages, late commits and killed runs. It must end with
- * the history that one load of all the data gives. */
+/* A simulated month of an agent's life, with outages, late commits and killed runs. It must end
+ * with the history that one load of all the data gives. */
 #include "core/check/check.h"
 #include "core/jobs/compare.h"
 #include "tests/support/jobs.h"
@@ -10,7 +10,8 @@
 
 enum { STEP_HOURS = 6, STEPS = 30 * 24 / STEP_HOURS, MEMBERS = 12, MOST_MINUTES_LATE = 8 * 60 };
 
-#define SLICED "source: app, slice: {column: ts, start: 2023-12-01, every: 1 day, lookback: 9 hours}"
+#define SLICED \
+    "source: app, slice: {column: ts, start: 2023-12-01, every: 1 day, lookback: 9 hours}"
 #define SHOP "{kind: dimension, key: [id], columns: {id: integer, city: text}"
 #define SALE "{kind: fact, key: [n], columns: {n: integer, id: integer, day: date}, lookups: "
 
@@ -62,7 +63,8 @@ static void commit_rows(GRand *random, int step)
         Instant day = instant_midnight(at) - g_rand_int_range(random, 0, 3) * INSTANT_DAY;
         int id = g_rand_int_range(random, 0, MEMBERS);
         const char *city = cities[g_rand_int_range(random, 0, G_N_ELEMENTS(cities))];
-        g_string_append_printf(sql, "; INSERT INTO shops VALUES (%d, '%s', '%s')", id, city, spelled(at));
+        g_string_append_printf(sql, "; INSERT INTO shops VALUES (%d, '%s', '%s')", id, city,
+                               spelled(at));
         id = g_rand_int_range(random, 0, MEMBERS);
         g_string_append_printf(sql, "; INSERT INTO sales VALUES (%d, %d, '%.10s', '%s')", i, id,
                                spelled(day), spelled(at));
@@ -153,10 +155,13 @@ static void test_a_month_ends_like_one_load(G_GNUC_UNUSED void **state)
     assert_null(strstr(jobs_log(JOBS_REQUEST(ALL_JOBS)), "failed"));
     assert_runs("", NAMES("hourly", "lease"));
     assert_ok(fixture_load("lease_once", snapshots->str, 0, NULL, &test_error));
-    assert_string_equal(fixture_versions("shop", "id, city"), fixture_versions("shop_once", "id, city"));
-    assert_string_equal(fixture_versions("lease", "id, city"), fixture_versions("lease_once", "id, city"));
+    assert_string_equal(fixture_versions("shop", "id, city"),
+                        fixture_versions("shop_once", "id, city"));
+    assert_string_equal(fixture_versions("lease", "id, city"),
+                        fixture_versions("lease_once", "id, city"));
     assert_string_equal(sales_with_shops(""), sales_with_shops("_once"));
-    assert_query("SELECT DISTINCT status FROM mapping_histories ORDER BY 1", "done failed interrupted");
+    assert_query("SELECT DISTINCT status FROM mapping_histories ORDER BY 1",
+                 "done failed interrupted");
     const CheckRequest check = {.found = no_finding};
     assert_ok(check_warehouse(fixture, &check, &test_error));
     assert_ok(jobs_check_sources(fixture, &check, &test_error));

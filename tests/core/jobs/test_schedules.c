@@ -143,8 +143,8 @@ static void test_an_overdue_job_raises_one_alarm(G_GNUC_UNUSED void **state)
     assert_string_equal(jobs_notes(), "");
     assert_string_equal(alarms(), "overdue a\n");
     const char *fault = "";
-    assert_ok(jobs_check_overdue(fixture, &(CheckRequest){.found = keep_fault, .context = (void *)&fault},
-                                 &test_error));
+    assert_ok(jobs_check_overdue(
+        fixture, &(CheckRequest){.found = keep_fault, .context = (void *)&fault}, &test_error));
     assert_contains(fault, "the job a is overdue");
     assert_runs("a:1", NAMES("a"));
     assert_string_equal(jobs_notes(), "");

@@ -21,8 +21,8 @@ static void define(const char *time_type, const char *settings)
 /* `time` is a day of January 2024, with any time of day. */
 static void add(const char *id, const char *city, const char *time)
 {
-    jobs_change_source("INSERT INTO journal VALUES ('%s', '%s', '2024-01-%s', '2024-01-01')", id, city,
-                       time);
+    jobs_change_source("INSERT INTO journal VALUES ('%s', '%s', '2024-01-%s', '2024-01-01')", id,
+                       city, time);
 }
 
 static const char *run_range(int from, int until)
@@ -49,7 +49,8 @@ static void test_slices_are_half_open_and_wait_for_the_clock(G_GNUC_UNUSED void 
     assert_contains(jobs_standing("j"), "idle|0|");
     jobs_set_clock("2024-01-10 12:00:01");
     assert_runs("j:1", ALL_JOBS);
-    assert_query("SELECT slice_start, slice_end FROM mapping_histories ORDER BY 1", "1|2 2|3 10|11");
+    assert_query("SELECT slice_start, slice_end FROM mapping_histories ORDER BY 1",
+                 "1|2 2|3 10|11");
 }
 
 static void test_the_look_back_catches_late_rows(G_GNUC_UNUSED void **state)
@@ -98,7 +99,8 @@ static void test_a_reject_is_reported_once(G_GNUC_UNUSED void **state)
 {
     define("text", DAILY);
     add("A", "too long", "02");
-    jobs_change_source("INSERT INTO journal VALUES ('B', 'b', NULL, NULL), ('C', 'c', 'soon', NULL)");
+    jobs_change_source(
+        "INSERT INTO journal VALUES ('B', 'b', NULL, NULL), ('C', 'c', 'soon', NULL)");
     assert_runs("j:3", ALL_JOBS);
     add("D", "d", "02 00:01");
     assert_runs("j:1", ALL_JOBS);
@@ -111,13 +113,15 @@ static void test_a_reject_is_reported_once(G_GNUC_UNUSED void **state)
 static void test_a_large_source_is_narrowed_to_every_spelling(G_GNUC_UNUSED void **state)
 {
     define("text", DAILY);
-    jobs_change_source("WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000) "
-                       "INSERT INTO journal SELECT i, 'a', '2020-01-01', NULL FROM n");
+    jobs_change_source(
+        "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000) "
+        "INSERT INTO journal SELECT i, 'a', '2020-01-01', NULL FROM n");
     add("A", "a", "05");
     assert_runs("j:1", ALL_JOBS);
-    jobs_change_source("INSERT INTO journal (id, ts) VALUES (1, '06.01.2024'), (2, '6 Jan 2024'), "
-                       "(3, '2024/01/06'), (4, 'January 6, 2024'), (5, '2024-01-05T20:00:00-10:00'), "
-                       "(6, ' 2024-01-06'), (7, NULL), (8, '')");
+    jobs_change_source(
+        "INSERT INTO journal (id, ts) VALUES (1, '06.01.2024'), (2, '6 Jan 2024'), "
+        "(3, '2024/01/06'), (4, 'January 6, 2024'), (5, '2024-01-05T20:00:00-10:00'), "
+        "(6, ' 2024-01-06'), (7, NULL), (8, '')");
     assert_runs("j:8", ALL_JOBS);
     jobs_change_source("INSERT INTO journal (id, ts) VALUES (9, '2021-13-45')");
     jobs_set_clock("2024-01-12");
@@ -129,8 +133,9 @@ static void test_a_failed_slice_holds_the_later_ones(G_GNUC_UNUSED void **state)
 {
     define("timestamp", DAILY);
     add("A", "a", "02");
-    jobs_change_source("WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 11) "
-                       "INSERT INTO journal SELECT i, 'too long', '2024-01-08', NULL FROM n");
+    jobs_change_source(
+        "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 11) "
+        "INSERT INTO journal SELECT i, 'too long', '2024-01-08', NULL FROM n");
     add("B", "b", "09");
     assert_runs("j:1 j:failed", ALL_JOBS);
     assert_string_equal(jobs_slice_states("j", 9), "done failed pending pending");
@@ -147,7 +152,8 @@ static void test_slices_follow_the_zone_across_a_clock_change(G_GNUC_UNUSED void
     assert_ok(fixture_apply("settings: {timezone: Europe/Oslo}", &test_error));
     define("timestamp", DAILY);
     jobs_set_clock("2024-04-02");
-    jobs_change_source("INSERT INTO journal (id, ts) VALUES (1, '2024-03-31'), (2, '2024-03-31 23:59')");
+    jobs_change_source(
+        "INSERT INTO journal (id, ts) VALUES (1, '2024-03-31'), (2, '2024-03-31 23:59')");
     assert_runs("j:2", ALL_JOBS);
     assert_query("SELECT slice_start, slice_end FROM mapping_histories",
                  "2024-03-30 23:00:00|2024-03-31 22:00:00");
@@ -177,10 +183,25 @@ static void test_a_key_view_picks_members_and_ends_those_without_rows(G_GNUC_UNU
                        "INSERT INTO changes VALUES ('A', '2024-01-05'), ('B', '2024-01-05')");
     assert_runs("j:3", ALL_JOBS);
     assert_runs("", ALL_JOBS);
-    jobs_change_source("DELETE FROM journal WHERE id = 'B'; INSERT INTO changes VALUES ('B', '2024-01-07')");
+    jobs_change_source(
+        "DELETE FROM journal WHERE id = 'B'; INSERT INTO changes VALUES ('B', '2024-01-07')");
     assert_runs("j:0", ALL_JOBS);
     assert_runs("", ALL_JOBS);
     assert_string_equal(fixture_versions("d", "id, city"), "A|a|1|4 A|b|4|open B|b|1|7");
+}
+
+static void test_a_member_without_rows_ends_at_its_newest_pick(G_GNUC_UNUSED void **state)
+{
+    define("timestamp", DAILY ", keys: 'SELECT * FROM changes', input: {effective: ts}");
+    add("A", "a", "01");
+    jobs_change_source("CREATE TABLE changes AS SELECT id, ts FROM journal");
+    assert_runs("j:1", ALL_JOBS);
+    jobs_change_source("DELETE FROM journal; INSERT INTO changes VALUES ('A', '2024-01-03'), "
+                       "('A', '2024-01-07'), ('A', '2999-01-01')");
+    assert_string_equal(run_range(0, 5), "j:0");
+    assert_runs("j:0", ALL_JOBS);
+    assert_string_equal(run_range(1, 0), "j:0 j:0 j:0");
+    assert_string_equal(fixture_versions("d", "id"), "A|1|7");
 }
 
 static void test_undo_and_reset_rewind(G_GNUC_UNUSED void **state)
@@ -190,12 +211,13 @@ static void test_undo_and_reset_rewind(G_GNUC_UNUSED void **state)
     add("A", "b", "04");
     add("A", "c", "06");
     assert_runs("j:1 j:1 j:1", ALL_JOBS);
-    assert_ok(UNDO(2, true));
+    g_autoptr(GArray) undone = undo_run(fixture, 2, true, &test_error);
+    assert_ok(undone);
     assert_string_equal(jobs_standing("j"), "disabled|8|disabled");
     assert_fails(jobs_run(fixture, &JOBS_REQUEST(NAMES("j")), &test_error), "disabled");
     assert_ok(job_set_enabled(fixture, "j", true, &test_error));
     assert_runs("j:1 j:1", ALL_JOBS);
-    assert_ok(reset_entity(fixture, "d", &test_error));
+    assert_ok(reset_entity(fixture, "d", &(int64_t){0}, &test_error));
     assert_runs("j:1 j:1 j:1", ALL_JOBS);
     assert_string_equal(fixture_versions("d", "id, city"), "A|a|2|4 A|b|4|6 A|c|6|open");
 }
@@ -230,6 +252,7 @@ int main(void)
         fixture_test(test_slices_follow_the_zone_across_a_clock_change),
         fixture_test(test_each_slice_may_be_a_snapshot),
         fixture_test(test_a_key_view_picks_members_and_ends_those_without_rows),
+        fixture_test(test_a_member_without_rows_ends_at_its_newest_pick),
         fixture_test(test_undo_and_reset_rewind),
         fixture_test(test_a_dry_run_and_a_preview_store_nothing),
     };

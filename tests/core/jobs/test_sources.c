@@ -27,9 +27,10 @@ static void test_layers_load_in_the_order_of_their_needs(G_GNUC_UNUSED void **st
 
 static void test_a_query_on_the_warehouse_sees_what_before_prepared(G_GNUC_UNUSED void **state)
 {
-    assert_ok(fixture_apply(ENTITY_D "jobs: {j: {entity: d, source: warehouse, table: work, before: "
-                                     "\"CREATE TABLE work AS SELECT 'A' AS id, 'Oslo' AS city\", "
-                                     "after: DROP TABLE work}}",
+    assert_ok(fixture_apply(ENTITY_D
+                            "jobs: {j: {entity: d, source: warehouse, table: work, before: "
+                            "\"CREATE TABLE work AS SELECT 'A' AS id, 'Oslo' AS city\", "
+                            "after: DROP TABLE work}}",
                             &test_error));
     assert_runs("j:1", ALL_JOBS);
     assert_query("SELECT id, city FROM d_current", "A|Oslo");
@@ -57,16 +58,18 @@ static void test_a_source_is_only_read(G_GNUC_UNUSED void **state)
 
 static void draft_and_apply(const char *source, const char *mask)
 {
-    g_autoptr(Doc) draft =
-        source_draft_matching(fixture, model_source(fixture->model, source, NULL), mask, &test_error);
-    assert_ok(draft && apply_model(fixture, draft, &(ApplyOptions){.label = "draft"}, NULL, &test_error));
+    g_autoptr(Doc) draft = source_draft_matching(
+        fixture, model_source(fixture->model, source, NULL), mask, &test_error);
+    assert_ok(draft &&
+              apply_model(fixture, draft, &(ApplyOptions){.label = "draft"}, NULL, &test_error));
 }
 
 static void test_tables_are_drafted_with_their_types_and_keys(G_GNUC_UNUSED void **state)
 {
-    jobs_create_source("CREATE TABLE other (x text); CREATE TABLE \"CI Acct\" (name varchar(30), "
-                       "opened date, updated_at timestamp, fee numeric(6,2), n integer PRIMARY KEY);"
-                       "INSERT INTO \"CI Acct\" VALUES ('a', '2024-02-03', '2024-01-02', 1.5, 7)");
+    jobs_create_source(
+        "CREATE TABLE other (x text); CREATE TABLE \"CI Acct\" (name varchar(30), "
+        "opened date, updated_at timestamp, fee numeric(6,2), n integer PRIMARY KEY);"
+        "INSERT INTO \"CI Acct\" VALUES ('a', '2024-02-03', '2024-01-02', 1.5, 7)");
     const Source *app = model_source(fixture->model, "app", NULL);
     g_auto(GStrv) names = source_names(fixture, app, &test_error);
     assert_ok(names);
@@ -98,8 +101,8 @@ static void add_finding(void *findings, const Finding *finding)
 static const char *differences(void)
 {
     GString *findings = g_string_new(NULL);
-    assert_ok(jobs_check_sources(fixture, &(CheckRequest){.found = add_finding, .context = findings},
-                                 &test_error));
+    assert_ok(jobs_check_sources(
+        fixture, &(CheckRequest){.found = add_finding, .context = findings}, &test_error));
     return folder_keep(g_strchomp(g_string_free(findings, FALSE)));
 }
 
@@ -108,10 +111,10 @@ static void compare_table(const char *settings, const char *expected)
     jobs_create_source("CREATE TABLE t (id text, city text, ts timestamp); INSERT INTO t VALUES "
                        "('kept', 'x', '2024-01-01'), ('edited', 'x', '2024-01-02'), "
                        "('gone', 'x', '2024-01-03')");
-    assert_ok(fixture_apply(
-        folder_keep(g_strdup_printf(ENTITY_D "jobs: {j: {entity: d, source: app, table: t, %s}}",
-                                    settings)),
-        &test_error));
+    assert_ok(
+        fixture_apply(folder_keep(g_strdup_printf(
+                          ENTITY_D "jobs: {j: {entity: d, source: app, table: t, %s}}", settings)),
+                      &test_error));
     jobs_log(JOBS_REQUEST(ALL_JOBS));
     assert_string_equal(differences(), "");
     jobs_change_source("UPDATE t SET city = 'y' WHERE id = 'edited';"

@@ -7,7 +7,8 @@
 
 enum { POLL_MICROSECONDS = 20000, MOST_POLLS = 3000 };
 
-#define ENDLESS "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) AS id FROM n"
+#define ENDLESS \
+    "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) AS id FROM n"
 
 static void define(const char *job, const char *query)
 {
@@ -24,8 +25,8 @@ static int agent_log;
 
 static void start_agent(void)
 {
-    char *arguments[] = {(char *)g_getenv("STARKEEP_PROGRAM"), (char *)"--db", (char *)fixture_target(),
-                         (char *)"agent", NULL};
+    char *arguments[] = {(char *)g_getenv("STARKEEP_PROGRAM"), (char *)"--db",
+                         (char *)fixture_target(), (char *)"agent", NULL};
     assert_ok(g_spawn_async_with_pipes(NULL, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
                                        &agent, NULL, &agent_log, NULL, &test_error));
 }
@@ -77,7 +78,8 @@ static void test_sigterm_cancels_the_run_and_leaves_it_due(G_GNUC_UNUSED void **
     await_runs("a|running");
     assert_contains(stop_agent(SIGTERM), "agent: stopped\n");
     await_runs("a|cancelled");
-    assert_contains(program_output("starkeep --db '%s' jobs --format csv", fixture_target()), ",due,");
+    assert_contains(program_output("starkeep --db '%s' jobs --format csv", fixture_target()),
+                    ",due,");
 }
 
 static int end_agent(void **state)
@@ -93,8 +95,10 @@ static int end_agent(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(test_cancelling_a_run_leaves_the_agent_at_work, fixture_setup, end_agent),
-        cmocka_unit_test_setup_teardown(test_sigterm_cancels_the_run_and_leaves_it_due, fixture_setup, end_agent),
+        cmocka_unit_test_setup_teardown(test_cancelling_a_run_leaves_the_agent_at_work,
+                                        fixture_setup, end_agent),
+        cmocka_unit_test_setup_teardown(test_sigterm_cancels_the_run_and_leaves_it_due,
+                                        fixture_setup, end_agent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
