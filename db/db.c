@@ -304,6 +304,14 @@ bool db_unwatch(Db *db, const char *name, GError **error)
     return !db->driver->unwatch || db->driver->unwatch(db, name, error);
 }
 
+void db_leave_files(Db *db)
+{
+    TAKE_TURN(db);
+    if (db->driver->leave_files) {
+        db->driver->leave_files(db);
+    }
+}
+
 bool db_scrub(Db *db, GError **error)
 {
     TAKE_TURN(db);

@@ -148,6 +148,8 @@ GStrv db_tables(Db *db, GError **error);
 GStrv db_primary_key(Db *db, const char *table, GError **error);
 /* Wipes what deleted rows left behind in the database's files. Not inside a transaction. */
 bool db_scrub(Db *db, GError **error);
+/* Makes db_close bring the database's file up to date as ever, but remove no file beside it. */
+void db_leave_files(Db *db);
 /* Writes a consistent copy of a SQLite database as a new file. */
 bool db_backup(Db *db, const char *path, GError **error);
 

@@ -40,6 +40,7 @@ typedef struct {
     bool (*unwatch)(Db *db, const char *name, GError **error);
     /* Makes an empty database ready to become a warehouse. May be NULL. */
     bool (*initialize)(Db *db, GError **error);
+    void (*leave_files)(Db *db); /* may be NULL */
     bool (*scrub)(Db *db, GError **error);
     bool (*backup)(Db *db, const char *path, GError **error);
 

@@ -143,6 +143,7 @@ static const DbDriver driver = {
     .watch = sqlite_watch,
     .unwatch = sqlite_unwatch,
     .initialize = initialize,
+    .leave_files = sqlite_leave_files,
     .scrub = sqlite_scrub,
     .backup = sqlite_backup,
     .lock = sqlite_lock,

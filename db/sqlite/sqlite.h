@@ -109,5 +109,6 @@ bool sqlite_cancel_run(Db *db, int64_t run_no, GError **error);
 
 /* upkeep.c */
 
+void sqlite_leave_files(Db *db);
 bool sqlite_scrub(Db *db, GError **error);
 bool sqlite_backup(Db *db, const char *path, GError **error);

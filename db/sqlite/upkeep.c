@@ -7,6 +7,11 @@
 
 enum { PAGES_BETWEEN_CANCEL_CHECKS = 1024 };
 
+void sqlite_leave_files(Db *db)
+{
+    sqlite3_file_control(sqlite_of(db)->handle, NULL, SQLITE_FCNTL_PERSIST_WAL, &(int){1});
+}
+
 /* Page splits leave stray copies of rows that no delete reaches, so the file is written anew. */
 bool sqlite_scrub(Db *db, GError **error)
 {

@@ -96,9 +96,20 @@ static void loop(App *app)
                                    {.fd = app->wake[0], .events = POLLIN}};
         poll(sources, G_N_ELEMENTS(sources), wait);
         if (sources[0].revents & (POLLHUP | POLLERR | POLLNVAL)) {
+            ending_signal = SIGHUP;
             return;
         }
         take_keys(app);
+    }
+}
+
+/* With the terminal gone, nobody can be asked, so a change that was confirmed is still written.
+ * Whoever closed the terminal may be clearing the folder, so nothing is taken out of it. */
+static void wind_up_unattended(App *app)
+{
+    tasks_leave_files(app->tasks);
+    while (tasks_pending(app->tasks, TASK_WRITE) && ending_signal == SIGHUP) {
+        app_wait(app, app_step(app));
     }
 }
 
@@ -121,6 +132,9 @@ int console_run(const char *target, bool read_only)
     if (terminal_open(&error)) {
         loop(app);
         terminal_close();
+    }
+    if (ending_signal == SIGHUP) {
+        wind_up_unattended(app);
     }
     wake_fd = -1;
     app_free(app);

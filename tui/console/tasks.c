@@ -35,6 +35,7 @@ struct Tasks {
     Worker workers[WORKER_COUNT];
     GPtrArray *pending; /* only the screen's thread touches this */
     GAsyncQueue *ended;
+    atomic_bool leaves_files;
 };
 
 static void note_wait(void *context)
@@ -57,6 +58,19 @@ static bool open_warehouse(Worker *worker, DbMode mode, GError **error)
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->mutex);
     worker->warehouse = warehouse;
     return true;
+}
+
+static void close_warehouse(const Tasks *tasks, Warehouse *warehouse)
+{
+    if (warehouse && tasks->leaves_files) {
+        db_leave_files(warehouse->db);
+    }
+    g_clear_pointer(&warehouse, warehouse_close);
+}
+
+void tasks_leave_files(Tasks *tasks)
+{
+    tasks->leaves_files = true;
 }
 
 static bool perform(Worker *worker, Task *task)
@@ -88,8 +102,9 @@ static void work_on(void *pushed, void *context)
     g_mutex_lock(&worker->mutex);
     worker->running = NULL;
     /* After a failure the connection may be broken, so the next task gets a new one. */
-    g_autoptr(Warehouse) suspect = ok ? NULL : g_steal_pointer(&worker->warehouse);
+    Warehouse *suspect = ok ? NULL : g_steal_pointer(&worker->warehouse);
     g_mutex_unlock(&worker->mutex);
+    close_warehouse(worker->tasks, suspect);
     g_async_queue_push(worker->tasks->ended, task);
     /* A full pipe wakes the loop just as well. */
     G_GNUC_UNUSED ssize_t written = write(worker->tasks->wake_fd, "", 1);
@@ -156,7 +171,7 @@ void tasks_free(Tasks *tasks)
     for (size_t i = 0; i < WORKER_COUNT; i++) {
         Worker *worker = &tasks->workers[i];
         g_thread_pool_free(worker->thread, false, true);
-        g_clear_pointer(&worker->warehouse, warehouse_close);
+        close_warehouse(tasks, worker->warehouse);
         g_mutex_clear(&worker->mutex);
     }
     g_async_queue_unref(tasks->ended);

@@ -52,6 +52,8 @@ void task_report(Task *task, const char *format, ...) G_GNUC_PRINTF(2, 3);
 Tasks *tasks_new(const char *target, int wake_fd);
 /* Stops every task, and waits for the threads. */
 void tasks_free(Tasks *tasks);
+/* See db_leave_files. */
+void tasks_leave_files(Tasks *tasks);
 void tasks_forget(Tasks *tasks, const View *view);
 
 /* Concludes one task that has ended, if there is one. `*view` is NULL if its view has closed. */

@@ -72,6 +72,21 @@ static void test_a_crash_restores_the_terminal(G_GNUC_UNUSED void **state)
     assert_restored("134");
 }
 
+static void test_a_waiting_change_outlives_the_terminal(G_GNUC_UNUSED void **state)
+{
+    open_console("");
+    tmux("send-keys 2");
+    await("MEMBERS");
+    tmux("send-keys R");
+    await("Empty customer");
+    assert_ok(warehouse_lock(fixture, NULL, &test_error));
+    tmux("send-keys y");
+    await("waiting for a load");
+    tmux("kill-server");
+    warehouse_unlock(fixture);
+    assert_eventually(strcmp(fixture_query("SELECT count(*) FROM customer_current"), "0") == 0);
+}
+
 static void test_esc_needs_no_further_key_and_arrows_work(G_GNUC_UNUSED void **state)
 {
     open_console("");
@@ -121,6 +136,7 @@ int main(void)
         terminal_test(test_quitting_restores_the_terminal),
         terminal_test(test_being_ended_restores_the_terminal),
         terminal_test(test_a_crash_restores_the_terminal),
+        terminal_test(test_a_waiting_change_outlives_the_terminal),
         terminal_test(test_esc_needs_no_further_key_and_arrows_work),
         terminal_test(test_a_paste_never_runs_as_keys),
         terminal_test(test_a_resize_is_drawn_at_once),
