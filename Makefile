@@ -27,7 +27,7 @@ CFLAGS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-om
 else ifeq ($(SANITIZE),thread)
 CFLAGS  := -O1 -g1 -fsanitize=thread
 WRAPPER := tests/sanitize/glib_locks.c
-WRAPPING = $(shell sed -n 's/^WRAP([^,]*, \([^,]*\),.*/-Wl,--wrap=\1/p' $(WRAPPER)) \
+WRAPPING = $(foreach name,$(shell grep ^WRAP $(WRAPPER) | cut -d, -f2),-Xlinker --wrap=$(name)) \
            -l:libglib-2.0.a -lpcre2-8
 else ifdef SANITIZE
 $(error SANITIZE is address or thread)

@@ -99,7 +99,7 @@ static void cut_power_at_every_step(const Operation *operation)
 {
     int reported = perform_with_cuts(operation, NULL);
     for (int cut = 0; cut < cuts; cut++) {
-        assert_true(trial_inspect(remains_name(cut), NULL) == STATE_AFTER || cut < reported);
+        assert_true(trial_inspect(remains_name(cut)) == STATE_AFTER || cut < reported);
         unlink(remains_name(cut));
         trial_count_fault();
     }
@@ -107,7 +107,7 @@ static void cut_power_at_every_step(const Operation *operation)
     if (!operation->tidies_afterwards) {
         trial_prepare();
         reported = perform_with_cuts(operation, "NORMAL");
-        assert_int_equal(trial_inspect(remains_name(reported), NULL), STATE_BEFORE);
+        assert_int_equal(trial_inspect(remains_name(reported)), STATE_BEFORE);
     }
 }
 

@@ -20,6 +20,7 @@ enum { MEMBERS = 30, NEWEST_CUSTOMER_RUN = 2 };
 
 static const char *target, *states[2];
 static void (*running_test)(const Operation *operation);
+static Warehouse *witness; /* a second connection to the fixture; only PostgreSQL's is kept */
 static int faults;
 
 /* Each day has other members, cities and phones, and one row that is rejected. */
@@ -112,6 +113,7 @@ static const Operation operations[] = {
 void trial_prepare(void)
 {
     static int serial;
+    g_clear_pointer(&witness, warehouse_close);
     g_clear_pointer(&fixture, warehouse_close);
     target = target_new(folder_keep(g_strdup_printf("%d.db", ++serial)));
     fixture = warehouse_open(target, DB_CREATE, &test_error);
@@ -152,9 +154,8 @@ static void refuse_finding(G_GNUC_UNUSED void *context, const Finding *finding)
     fail_msg("check found in %s: %s", finding->entity->name, finding->fault);
 }
 
-State trial_inspect(const char *inspected, const char **ending)
+static State inspect(Warehouse *warehouse, const char **ending)
 {
-    g_autoptr(Warehouse) warehouse = warehouse_open(inspected, DB_WRITE, &test_error);
     assert_ok(warehouse);
     assert_ok(check_warehouse(warehouse, &(CheckRequest){.found = refuse_finding}, &test_error));
     int64_t damage = 0;
@@ -164,10 +165,7 @@ State trial_inspect(const char *inspected, const char **ending)
                    "SELECT count(*) FROM pragma_integrity_check WHERE integrity_check <> 'ok'",
                    DB_NO_ARGS, &damage, &test_error));
     assert_int_equal(damage, 0);
-    const char *status = forget_failed_runs(warehouse->db);
-    if (ending) {
-        *ending = status;
-    }
+    *ending = forget_failed_runs(warehouse->db);
     g_autofree char *contents = contents_of(warehouse->db);
     if (strcmp(contents, states[STATE_AFTER]) == 0) {
         return STATE_AFTER;
@@ -176,10 +174,20 @@ State trial_inspect(const char *inspected, const char **ending)
     return STATE_BEFORE;
 }
 
+State trial_inspect(const char *path)
+{
+    g_autoptr(Warehouse) warehouse = warehouse_open(path, DB_WRITE, &test_error);
+    return inspect(warehouse, &(const char *){NULL});
+}
+
 const char *trial_judge(const Operation *operation, const GError *error)
 {
     const char *ending = NULL;
-    State state = trial_inspect(target, &ending);
+    witness = witness ? witness : warehouse_open(target, DB_WRITE, &test_error);
+    State state = inspect(witness, &ending);
+    if (!target_is_postgres()) {
+        g_clear_pointer(&witness, warehouse_close);
+    }
     if (!error && state == STATE_BEFORE) {
         fail_msg("it reported success, and nothing is stored");
     }
@@ -219,11 +227,17 @@ static void run_one(void **state)
     assert_true(faults > earlier);
 }
 
+static int teardown(void **state)
+{
+    g_clear_pointer(&witness, warehouse_close);
+    return fixture_teardown(state);
+}
+
 int trial_run_each(const char *title, void (*test)(const Operation *operation))
 {
     struct CMUnitTest tests[G_N_ELEMENTS(operations)];
     for (size_t i = 0; i < G_N_ELEMENTS(operations); i++) {
-        tests[i] = (struct CMUnitTest){operations[i].name, run_one, folder_setup, fixture_teardown,
+        tests[i] = (struct CMUnitTest){operations[i].name, run_one, folder_setup, teardown,
                                        (void *)&operations[i]};
     }
     running_test = test;

@@ -18,13 +18,14 @@ const char *trial_target(void);
 
 typedef enum { STATE_BEFORE, STATE_AFTER } State;
 
-/* Opens `target` as the next command would, and fails the test unless `check` passes and every
+/* Opens a warehouse as the next command would, and fails the test unless `check` passes and every
  * table is exactly as it is before the operation or after it. Runs that didn't succeed are first
- * taken out of the history; `*ending`, unless NULL, receives the status of the newest, or "". */
-State trial_inspect(const char *target, const char **ending);
+ * taken out of the history. */
+State trial_inspect(const char *path);
 
-/* Inspects the warehouse after an attempt, whose `error` must agree with what is stored. Prepares
- * a new one if the operation took effect. Returns the ending. */
+/* Inspects the fixture's warehouse after an attempt, whose `error` must agree with what is stored,
+ * and prepares a new one if it took effect. Returns the status of a run that didn't succeed, or "".
+ */
 const char *trial_judge(const Operation *operation, const GError *error);
 
 /* Adds to the figure that the test reports. */
