@@ -52,19 +52,22 @@ static void replace_mentions(Doc *outline, SettingScope scope, const char *old, 
     }
 }
 
-void entity_edit_rename_column(Doc *entity, const Doc *stored, const char *old, const char *new)
+void entity_edit_rename_column(Doc *entity, const Doc *stored, const char *old, const char *new,
+                               bool is_fed)
 {
+    bool is_stored = doc_get(doc_get(stored, "columns"), old);
     Doc *column = doc_get(doc_get(entity, "columns"), old);
     const Doc *from = doc_get(column, "from");
     if (doc_count(from) == 1 && strcmp(doc_item(from, 0)->text, new) == 0) {
         doc_remove(column, "from");
-    } else if (!from && !doc_get(column, "expr") && !doc_get(column, "previous_of")) {
+    } else if ((is_stored || is_fed) && !from && !doc_get(column, "expr") &&
+               !doc_get(column, "previous_of")) {
         doc_append(doc_set(column, "from", doc_list()), doc_text(old));
     }
     const char *former = doc_get_text(column, "renamed_from");
     if (g_strcmp0(former, new) == 0) {
         doc_remove(column, "renamed_from");
-    } else if (!former && doc_get(doc_get(stored, "columns"), old)) {
+    } else if (!former && is_stored) {
         doc_set(column, "renamed_from", doc_text(old));
     }
     replace_mentions(entity, SCOPE_ENTITY, old, new);

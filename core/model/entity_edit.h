@@ -7,9 +7,10 @@ bool entity_edit_is_key(const Doc *entity, const char *column);
 /* Takes from the key's columns what a key can't have. */
 void entity_edit_settle_key(Doc *entity);
 
-/* What names the column follows it, and the same field goes on feeding it. A column of `stored`,
- * the stored outline or NULL, keeps its data. */
-void entity_edit_rename_column(Doc *entity, const Doc *stored, const char *old, const char *new);
+/* What names the column follows it. A column of `stored`, the stored outline or NULL, keeps its
+ * data and its field; another keeps its field if it `is_fed` by one. */
+void entity_edit_rename_column(Doc *entity, const Doc *stored, const char *old, const char *new,
+                               bool is_fed);
 void entity_edit_remove_column(Doc *entity, const char *column);
 
 /* Adds a look-up into `target`, by the columns that look right. Returns its name. */

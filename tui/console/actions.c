@@ -85,6 +85,7 @@ static const Action actions[ACTION_COUNT] = {
     [ACTION_SETTINGS] = {"S", "settings", "Edit the warehouse's settings", WRITES},
 
     [ACTION_SAVE] = {"^S", "save", "Finish the form", WRITES},
+    [ACTION_LEAVE] = {"Esc", "leave", "Leave the form, or take a wrong field back", false},
     [ACTION_AGREE] = {"Enter y ^S", "save", "Store the changes", WRITES},
     [ACTION_NEXT_FIELD] = {"Down Tab", NULL, "Move down", false},
     [ACTION_PREVIOUS_FIELD] = {"Up Shift-Tab", NULL, "Move up", false},

@@ -102,18 +102,20 @@ static Outcome saved(Form *form, Model *model)
 {
     Outcome outcome = OUTCOME_NONE;
     if (is_calendar(form->values)) {
-        outcome = fill_calendar(form);
+        outcome = form->stored ? outcome : form_lead_to(form, SCREEN_ENTITIES, NULL);
+        Outcome filling = fill_calendar(form);
+        outcome.message = filling.message;
+        outcome.role = filling.role;
     } else if (form->next_job) {
         doc_set(form->next_job, "entity", doc_text(form->name));
         outcome = outcome_say(ROLE_GOOD, "This is its job; Esc goes without one");
         outcome.push = &job_form_new(model, form->next_job)->view;
-        return outcome;
-    } else if (form->origin.item && !form->origin.source) {
+    } else if (form->origin.item) {
         outcome = outcome_say(ROLE_GOOD, "^S loads the file into it");
         outcome.push = &load_form_new(model, form->name, form->origin.item, NULL)->view;
+    } else if (!form->stored) {
+        outcome = form_lead_to(form, SCREEN_ENTITIES, "L loads a file into it");
     }
-    outcome.select =
-        form->view.app->screen == SCREEN_ENTITIES && !form->stored ? g_strdup(form->name) : NULL;
     return outcome;
 }
 

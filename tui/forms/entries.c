@@ -33,7 +33,9 @@ bool entry_rename(Form *form, const char *typed, GError **error)
     }
     form_begin_change(form);
     if (row->setting->inner == SCOPE_COLUMN) {
-        entity_edit_rename_column(form->values, form->stored, strrchr(row->path, '.') + 1, name);
+        const char *old = strrchr(row->path, '.') + 1;
+        g_autofree char *fed = preview_values(&form->preview, old);
+        entity_edit_rename_column(form->values, form->stored, old, name, fed != NULL);
     } else {
         Doc *lookup = outline_get(form->values, row->path);
         g_free(lookup->key);

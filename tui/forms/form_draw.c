@@ -123,8 +123,9 @@ void form_draw(View *view, Canvas *canvas, Rect area)
         return;
     }
     if (is_wide && form->class->preview) {
-        Rect side = {area.x + FORM_WIDTH + 1, area.y, area.width - FORM_WIDTH - 1, area.height};
-        area.width = FORM_WIDTH;
+        int width = MAX(FORM_WIDTH, area.width * 3 / 5);
+        Rect side = {area.x + width + 1, area.y, area.width - width - 1, area.height};
+        area.width = width;
         canvas_fill(canvas, (Rect){side.x - 1, side.y, 1, side.height}, ROLE_MUTED, "│");
         Rect title = rect_take_top(&side, 2);
         if (has_preview) {

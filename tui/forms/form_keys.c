@@ -218,7 +218,7 @@ void form_bind(Form *form)
         offer_key(&to, ACTION_PREVIEW, switch_preview, "back");
     } else {
         offer_key(&to, ACTION_SAVE, submit, form->class->verb);
-        offer_key(&to, ACTION_DISMISS, leave, form->typing_fault ? "take back" : "leave");
+        offer_key(&to, ACTION_LEAVE, leave, form->typing_fault ? "take back" : NULL);
         bind_row(form, form_selected(form), &to);
         offer_key(&to, ACTION_FORM_HELP, general_help, NULL);
         const Binding *action = &form->class->action;

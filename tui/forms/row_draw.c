@@ -4,6 +4,7 @@
 #include "core/model/entity_edit.h"
 
 enum { GUTTER = 4, INDENT = 2, GAP = 2, TYPE_WIDTH = 15, BEHAVIOUR_WIDTH = 20 };
+enum { HELP_OFFSET = 24, HELP_WIDTH = 66 }; /* where there is room, each row has its help */
 
 /* Text drawn from left to right, up to an end. */
 typedef struct {
@@ -162,6 +163,12 @@ void form_draw_row(const Form *form, Canvas *canvas, Rect line, int index, int v
         write_summary(form, row, &pen);
     } else if (field_way(row) != WAY_NONE) {
         write_field(form, row, is_selected, &pen);
+    }
+    bool has_help = (row->kind == ROW_VALUE || row->kind == ROW_GROUP) && !is_selected &&
+                    pen.x < value_x + HELP_OFFSET;
+    if (has_help && pen.end - value_x - HELP_OFFSET >= HELP_WIDTH) {
+        pen.x = value_x + HELP_OFFSET;
+        write_text(&pen, ROLE_MUTED, row->setting->help);
     }
     if (form_row_has_fault(form, row) || (is_selected && form->typing_fault)) {
         canvas_text(canvas, line.x + 1, line.y, 1, ROLE_BAD, "✗");

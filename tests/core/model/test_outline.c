@@ -65,14 +65,18 @@ static void test_mentions_follow_a_renamed_or_removed_column(G_GNUC_UNUSED void 
     const char *yaml = "{key: [a, b], columns: {a: text, b: date}, lookups: {k: {by: a, at: b}}}";
     g_autoptr(Doc) stored = entity(yaml);
     g_autoptr(Doc) fact = entity(yaml);
-    entity_edit_rename_column(fact, stored, "a", "x");
-    entity_edit_rename_column(fact, stored, "x", "y");
+    entity_edit_rename_column(fact, stored, "a", "x", false);
+    entity_edit_rename_column(fact, stored, "x", "y", false);
     assert_entity(fact, "{key: [y, b], columns: {y: {type: text, from: a, renamed_from: a}, b: "
                         "date}, lookups: {k: {by: y, at: b}}}");
-    entity_edit_rename_column(fact, stored, "y", "a");
+    entity_edit_rename_column(fact, stored, "y", "a", false);
     assert_entity(fact, yaml);
     entity_edit_remove_column(fact, "b");
     assert_entity(fact, "{key: a, columns: {a: text}, lookups: {k: {by: a}}}");
+    entity_edit_rename_column(fact, NULL, "a", "z", false);
+    assert_entity(fact, "{key: z, columns: {z: text}, lookups: {k: {by: z}}}");
+    entity_edit_rename_column(fact, NULL, "z", "w", true);
+    assert_entity(fact, "{key: w, columns: {w: {type: text, from: z}}, lookups: {k: {by: w}}}");
 }
 
 int main(void)
