@@ -17,6 +17,7 @@ static bool preview_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *d
     g_autoptr(GError) failure = NULL;
     job->preview = (Preview){.title = "Preview", .sheet = sheet_new()};
     if (!job->class->preview(warehouse, &job->amendment, &job->origin, &job->preview, &failure)) {
+        job->preview.fault = g_strdup(failure->message);
         prose_label(job->preview.sheet->lead, ROLE_WARNING, 2, "!");
         prose_add(job->preview.sheet->lead, ROLE_WARNING, "%s", failure->message);
     }

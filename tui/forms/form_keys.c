@@ -73,6 +73,8 @@ static Outcome accept(View *view)
     if (field_commit(form)) {
         form_go_on(form);
     } else if (finds_a_choice(form)) {
+        g_clear_pointer(&form->typing_fault, g_free);
+        form_bind(form);
         return field_open(form, &(Press){.code = PRESS_PASTE, .text = form->editor->text->str});
     }
     return OUTCOME_NONE;

@@ -15,6 +15,7 @@ void preview_clear(Preview *preview)
     sheet_free(preview->sheet);
     g_strfreev(preview->fields);
     g_strfreev(preview->items);
+    g_free(preview->fault);
     *preview = (Preview){0};
 }
 

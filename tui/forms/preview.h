@@ -18,6 +18,7 @@ typedef struct {
     const char *title; /* lives as long as the sheet */
     Sheet *sheet;      /* a lead, and the first rows */
     GStrv fields;      /* the header of those rows; may be NULL */
+    char *fault;       /* why it is incomplete; may be NULL */
     GStrv items;       /* the source's files or tables; may be NULL */
 } Preview;
 

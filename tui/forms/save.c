@@ -89,6 +89,17 @@ static const char *told_path(const Amendment *amendment, const char *path)
     return path + (g_str_has_prefix(path, own) ? strlen(own) : 0);
 }
 
+static void write_lines(Prose *prose, Role role, const char *text, int margin)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (size_t i = 0; lines[i]; i++) {
+        if (i) {
+            prose_label(prose, role, margin, "");
+        }
+        prose_add(prose, role, "%s", lines[i]);
+    }
+}
+
 static void write_difference(Prose *prose, const Difference *difference, const char *path,
                              int width)
 {
@@ -97,14 +108,18 @@ static void write_difference(Prose *prose, const Difference *difference, const c
     g_autofree char *label = g_strconcat(!before ? "+ " : after ? "~ " : "- ", path, NULL);
     prose_label(prose, role, width, label);
     if (before) {
-        prose_add(prose, ROLE_MUTED, "%s%s", before, after ? " → " : "");
+        write_lines(prose, ROLE_MUTED, before, width);
+        prose_add(prose, ROLE_MUTED, "%s", after ? " → " : "");
     }
-    prose_add(prose, ROLE_PLAIN, "%s", after ? after : "");
+    write_lines(prose, ROLE_PLAIN, after ? after : "", width);
 }
 
-static Prose *describe(const Saving *saving)
+static Prose *describe(const Saving *saving, const char *warning)
 {
     Prose *prose = prose_new();
+    if (warning) {
+        prose_add(prose, ROLE_WARNING, "! The preview failed: %s\n\n", warning);
+    }
     for (guint i = 0; i < saving->changes->len; i++) {
         prose_add(prose, ROLE_STRONG, "%s\n", (const char *)g_ptr_array_index(saving->changes, i));
     }
@@ -152,7 +167,7 @@ static Outcome tried(View *view, void *data, const GError *error)
         outcome.close = true;
         return outcome;
     }
-    View *review = dialog_notice("Save these changes?", describe(saving));
+    View *review = dialog_notice("Save these changes?", describe(saving, form->preview.fault));
     review->bindings = bindings;
     return OUTCOME_PUSH(review);
 }

@@ -37,7 +37,8 @@ char *sql_edit_outside(const char *text, GError **error)
     }
     close(file);
     size_t length = 0;
-    bool ok = g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error) &&
+    g_autofree char *lines = g_strconcat(text, *text ? "\n" : "", NULL);
+    bool ok = g_file_set_contents_full(path, lines, -1, G_FILE_SET_CONTENTS_NONE, 0600, error) &&
               run_editor(path, error) && g_file_get_contents(path, &edited, &length, error);
     g_unlink(path);
     return ok ? g_strchomp(g_utf8_make_valid(edited, (gssize)length)) : NULL;

@@ -118,6 +118,16 @@ static void test_saving_shows_the_change_and_stores_it_once_agreed(G_GNUC_UNUSED
     assert_stored("jobs.nightly.enabled", "");
 }
 
+static void test_saving_warns_of_a_query_that_fails(G_GNUC_UNUSED void **state)
+{
+    open_model(false);
+    edit("3", "copy");
+    filling_go_to("query");
+    driver_type("select * from nowhere");
+    driver_press("Esc ^S");
+    assert_contains(driver_line("The preview failed"), "warehouse");
+}
+
 static void test_a_refused_save_keeps_the_form(G_GNUC_UNUSED void **state)
 {
     open_model(false);
@@ -326,6 +336,7 @@ int main(void)
         driver_test(test_a_wrong_field_is_explained_and_not_left),
         driver_test(test_leaving_a_changed_form_asks),
         driver_test(test_saving_shows_the_change_and_stores_it_once_agreed),
+        driver_test(test_saving_warns_of_a_query_that_fails),
         driver_test(test_a_refused_save_keeps_the_form),
         driver_test(test_a_save_waits_for_the_lock_and_keeps_what_changed_meanwhile),
         driver_test(test_a_renamed_column_keeps_its_data_and_its_field),
