@@ -23,14 +23,15 @@ static void (*running_test)(const Operation *operation);
 static Warehouse *witness; /* a second connection to the fixture; only PostgreSQL's is kept */
 static int faults;
 
-/* Each day has other members, cities and phones, and one row that is rejected. */
-static const char *customers(int day, bool with_new_field)
+/* Each day has other members, cities and phones, and one row that is rejected. With a `note`, there
+ * is a new field that holds it. */
+static const char *customers(int day, const char *note)
 {
-    GString *csv =
-        g_string_new(with_new_field ? "id,city,phone,rank,note\n" : "id,city,phone,rank\n");
+    GString *csv = g_string_new(note ? "id,city,phone,rank,note\n" : "id,city,phone,rank\n");
     for (int id = day; id < MEMBERS + day; id++) {
-        g_string_append_printf(csv, "%d,%0200d,%d,%s%s\n", id, id % 3 ? id : day, id % 5 ? id : day,
-                               id == 2 * day ? "high" : "1", with_new_field ? ",new" : "");
+        g_string_append_printf(csv, "%d,%0200d,%d,%s%s%s\n", id, id % 3 ? id : day,
+                               id % 5 ? id : day, id == 2 * day ? "high" : "1", note ? "," : "",
+                               note ? note : "");
     }
     return folder_keep(g_string_free(csv, FALSE));
 }
@@ -44,9 +45,11 @@ static const char *sales(int first)
     return folder_keep(g_string_free(csv, FALSE));
 }
 
+/* It is long enough for the buffer of SQLite's log to be written out and read again. */
 static bool load_late_snapshot(GError **error)
 {
-    bool ok = fixture_load("customer", customers(5, true), 5, NULL, error);
+    g_autofree char *note = g_strnfill(8000, 'n');
+    bool ok = fixture_load("customer", customers(5, note), 5, NULL, error);
     assert_true(!ok || fixture_result()->rekeyed > 0);
     return ok;
 }
@@ -119,8 +122,8 @@ void trial_prepare(void)
     fixture = warehouse_open(target, DB_CREATE, &test_error);
     assert_ok(fixture &&
               fixture_apply(CUSTOMER("city: text, rank: integer") SALES(""), &test_error) &&
-              fixture_load("customer", customers(1, false), 1, NULL, &test_error) &&
-              fixture_load("customer", customers(9, false), 9, NULL, &test_error) &&
+              fixture_load("customer", customers(1, NULL), 1, NULL, &test_error) &&
+              fixture_load("customer", customers(9, NULL), 9, NULL, &test_error) &&
               fixture_load("sales", sales(1), 20, NULL, &test_error));
 }
 

@@ -13,6 +13,8 @@ static void test_it_runs_where_it_is_installed_and_leaves_nothing(G_GNUC_UNUSED 
 {
     install_files("install");
     assert_contains(program_output("'stage d/opt/s/bin/starkeep' demo"), "The demo is ready");
+    assert_contains(program_output("cat 'stage d/opt/s/lib/systemd/system/starkeep-agent.service'"),
+                    "ExecStart=/opt/s/bin/starkeep ");
     assert_string_equal(program_output("find 'stage d' -type f ! -perm -044"), "");
     install_files("remove");
     assert_string_equal(program_output("find 'stage d' -type f"), "");
