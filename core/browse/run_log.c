@@ -103,6 +103,13 @@ RunLog *run_log_last_loads(Db *db, GError **error)
                     NULL, error);
 }
 
+RunLog *run_log_latest(Db *db, GError **error)
+{
+    return read_log(
+        db, "h.run_no IN (SELECT max(run_no) FROM mapping_histories GROUP BY mapping_library)",
+        NULL, error);
+}
+
 RunLog *run_log_unmended(Db *db, GError **error)
 {
     return read_log(db,
@@ -120,14 +127,16 @@ bool run_log_rows_per_day(Warehouse *warehouse, const Entity *entity, int64_t *r
     Instant first = today - (Instant)(days - 1) * INSTANT_DAY;
     g_autoptr(Batch) runs = db_select(
         warehouse->db, "ti",
-        "SELECT start_tsp, rows_read FROM mapping_histories"
+        "SELECT CASE WHEN slice_end > slice_start THEN slice_start ELSE start_tsp END, rows_read"
+        " FROM mapping_histories"
         " WHERE entity = $1 AND status = 'done' AND start_tsp >= $2",
         DB_ARGS(value_text(entity->name), value_timestamp(zone_to_utc(zone, first))), error);
     memset(rows, 0, days * sizeof *rows);
     for (size_t i = 0; runs && i < runs->count; i++) {
         const Value *run = batch_row(runs, i);
-        size_t day = (size_t)((zone_to_wall(zone, run[0].integer) - first) / INSTANT_DAY);
-        if (day < days) {
+        Instant since = zone_to_wall(zone, run[0].integer) - first;
+        size_t day = (size_t)(since / INSTANT_DAY);
+        if (since >= 0 && day < days) {
             rows[day] += run[1].integer;
         }
     }

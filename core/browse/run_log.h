@@ -27,12 +27,15 @@ RunLog *run_log_newest(Db *db, Excerpt *excerpt, GError **error);
 RunLog *run_log_one(Db *db, int64_t run_no, GError **error);
 /* Each entity's newest run that is done, if it has one. */
 RunLog *run_log_last_loads(Db *db, GError **error);
+/* Each mapping's newest run. */
+RunLog *run_log_latest(Db *db, GError **error);
 /* Runs that failed or were interrupted, and after which their mapping has done no better. */
 RunLog *run_log_unmended(Db *db, GError **error);
 void run_log_free(RunLog *log);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunLog, run_log_free)
 
-/* Fills `rows` with what the entity's runs read on each of the last `days` days, today last. */
+/* Fills `rows` with what the entity's runs read for each of the last `days` days, today last. A
+ * slice counts for the day on which it starts, and any other run for the day on which it ran. */
 bool run_log_rows_per_day(Warehouse *warehouse, const Entity *entity, int64_t *rows, size_t days,
                           GError **error);
 /* Each mapping's name and its two repositories. */

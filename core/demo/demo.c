@@ -9,7 +9,7 @@
 
 #include <errno.h>
 
-enum { PENDING_DAYS = SAMPLE_VISIT_DAYS - 7 };
+enum { PENDING_DAYS = 18 };
 
 static const char model_text[] = {
 #include "core/demo/model.yml.inc"
@@ -96,7 +96,7 @@ static bool run_until(Warehouse *warehouse, const char *name, Instant until, GEr
            (!failure || FAIL(error, "%s", failure->message));
 }
 
-/* The files load as they arrived. Most of the visits are left for the newcomer to load. */
+/* The files load as they arrived. The latest visits are left for the newcomer to load. */
 static bool build(Warehouse *warehouse, const char *folder, Instant today, GError **error)
 {
     g_autoptr(GArray) files = sample_write(folder, today, error);

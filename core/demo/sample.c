@@ -227,7 +227,7 @@ GArray *sample_write(const char *folder, Instant today, GError **error)
 
 bool sample_write_visits(const char *folder, Instant today, GError **error)
 {
-    enum { SECONDS_APART = 45, DAYS = SAMPLE_VISIT_DAYS + 7 };
+    enum { SECONDS_APART = 30, DAYS = SAMPLE_VISIT_DAYS + 7 };
     g_autofree char *path = g_build_filename(folder, "web_shop.db", NULL);
     g_autoptr(Db) db = db_open(path, DB_CREATE, error);
     Instant start = today - SAMPLE_VISIT_DAYS * INSTANT_DAY;
@@ -241,7 +241,8 @@ bool sample_write_visits(const char *folder, Instant today, GError **error)
                   "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < $1) "
                   "INSERT INTO visits SELECT i, datetime($2 + i * $3 - i * i % 41, 'unixepoch'), "
                   "$4 + i * i % 7919 % $5, printf('P%03d', 1 + i * i % 1009 % $6), "
-                  "5 + i * i % 293 FROM n",
+                  "5 + i * i % 293 FROM n WHERE i * i % 1013 % 100 < 40 + 8 * (i * $3 / 86400 % 7) "
+                  "+ i * $3 / 86400 * 7 % 13",
                   DB_ARGS(value_integer(DAYS * INSTANT_DAY / INSTANT_SECOND / SECONDS_APART),
                           value_integer(start / INSTANT_SECOND), value_integer(SECONDS_APART),
                           value_integer(FIRST_ID), value_integer(FIRST_CUSTOMERS),

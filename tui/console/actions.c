@@ -14,7 +14,7 @@ static const Action actions[ACTION_COUNT] = {
     [ACTION_OPEN] = {"Enter", "open", "Open what is selected", false},
     [ACTION_FILTER] = {"/", "filter", "Filter as you type", false},
     [ACTION_MARK] = {"Space", "mark", "Mark or unmark a row", false},
-    [ACTION_MARK_ALL] = {"*", "all", "Mark all rows, or none", false},
+    [ACTION_MARK_ALL] = {"*", NULL, "Mark all rows, or none", false},
     [ACTION_VIEW] = {"v", NULL, "View a row's values in full", false},
 
     [ACTION_BACK] = {"Esc", NULL, "Cancel, unfilter or go back", false},
@@ -46,7 +46,7 @@ static const Action actions[ACTION_COUNT] = {
     [ACTION_RESET] = {"R", "reset", "Empty the entity", WRITES},
     [ACTION_DROP] = {"D", "drop", "Drop what is selected", WRITES},
     [ACTION_BACKUP] = {"B", "backup", "Back the warehouse up", false},
-    [ACTION_COPY] = {"C", "copy", "Copy the warehouse to another database", WRITES},
+    [ACTION_COPY] = {"C", NULL, "Copy the warehouse to another database", WRITES},
     [ACTION_EXPORT_MODEL] = {"x", "export model", "Write the model to a file", false},
     [ACTION_APPLY_MODEL] = {"A", "apply model", "Apply a model from a file", WRITES},
 

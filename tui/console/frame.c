@@ -260,6 +260,7 @@ static void draw_dialog(View *view, Canvas *canvas, Rect body)
     Rect box = {.width = width + 6, .height = height + 2 + 2 * padding};
     box.x = body.x + (body.width - box.width) / 2;
     box.y = body.y + (body.height - box.height) / 2;
+    canvas_fade(canvas);
     canvas_box(canvas, box, ROLE_ACCENT, view->title);
     view->class->draw(view, canvas, rect_inset(box, 3, 1 + padding));
 }

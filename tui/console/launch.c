@@ -14,6 +14,7 @@ static const char SPEAKER[] = "starkeep: ";
 
 typedef struct {
     char *label;
+    char *job; /* the one that it runs, or NULL */
     bool show_output, is_lasting;
     GPid pid;
     int output; /* a file, not a pipe: writing to it must still work when the console has gone */
@@ -24,6 +25,7 @@ void launch_forget(void *launched)
     Launched *child = launched;
     close(child->output);
     g_free(child->label);
+    g_free(child->job);
     g_free(child);
 }
 
@@ -68,7 +70,10 @@ static Outcome spawn(App *app, const Launch *launch, const char *input_text, boo
         return outcome_error(error);
     }
     child.label = g_strdup(launch->label);
+    bool runs_job = strcmp(launch->arguments[0], "run") == 0 && !launch->show_output;
+    child.job = runs_job ? g_strdup(launch->arguments[1]) : NULL;
     g_ptr_array_add(app->launches, g_memdup2(&child, sizeof child));
+    app_refresh(app);
     return outcome_say(ROLE_ACCENT, "%s started", launch->label);
 }
 
@@ -85,6 +90,16 @@ Outcome launch_feed(App *app, const Launch *launch, const char *input)
 Outcome launch_lasting(App *app, const Launch *launch)
 {
     return spawn(app, launch, "", true);
+}
+
+bool launch_is_running(const App *app, const char *job)
+{
+    for (guint i = 0; i < app->launches->len; i++) {
+        if (g_strcmp0(((const Launched *)g_ptr_array_index(app->launches, i))->job, job) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 const char *launch_pending(const App *app)

@@ -17,6 +17,8 @@ Outcome launch_feed(App *app, const Launch *launch, const char *input);
 /* For a process that isn't meant to end: nothing waits for it. */
 Outcome launch_lasting(App *app, const Launch *launch);
 
+/* Whether a process that was started here is running this job or flow, or waits to. */
+bool launch_is_running(const App *app, const char *job);
 /* The label of the oldest process that is awaited, or NULL. */
 const char *launch_pending(const App *app);
 /* For the console itself: concludes one process that has ended, if there is one. */

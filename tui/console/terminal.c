@@ -12,7 +12,9 @@
 #include <unistd.h>
 
 enum { ESCAPE_WAIT_MS = 25, KEY_PASTE_START = KEY_MAX + 1000, KEY_PASTE_END };
-enum { PAIR_SELECTED = ROLE_COUNT, PAIR_CURSOR };
+/* A role's own pair has its number, and its pair on the selected row follows these. */
+enum { PAIR_SELECTED = ROLE_COUNT, PAIR_CURSOR = 2 * ROLE_COUNT };
+enum { WHITE = 231, SELECTION_BLUE = 24, CURSOR_BLUE = 32 };
 enum { DEFAULT = -1 };
 
 #define PASTE_ON "\033[?2004h"
@@ -20,19 +22,19 @@ enum { DEFAULT = -1 };
 
 /* The shades among 256 colours are middle tones, which read on light and on dark backgrounds. */
 static const struct {
-    short of_256, of_8;
+    short of_256, on_selection, of_8;
     attr_t always, without_colour;
 } looks[ROLE_COUNT] = {
-    [ROLE_PLAIN] = {DEFAULT, DEFAULT, A_NORMAL, A_NORMAL},
-    [ROLE_MUTED] = {244, DEFAULT, A_NORMAL, A_DIM},
-    [ROLE_STRONG] = {DEFAULT, DEFAULT, A_BOLD, A_NORMAL},
-    [ROLE_ACCENT] = {32, COLOR_CYAN, A_NORMAL, A_NORMAL},
-    [ROLE_HEADING] = {32, COLOR_CYAN, A_BOLD, A_NORMAL},
-    [ROLE_GOOD] = {29, COLOR_GREEN, A_NORMAL, A_NORMAL},
-    [ROLE_WARNING] = {166, COLOR_YELLOW, A_NORMAL, A_NORMAL},
-    [ROLE_BAD] = {161, COLOR_RED, A_BOLD, A_NORMAL},
-    [ROLE_CHANGED] = {134, COLOR_MAGENTA, A_BOLD, A_NORMAL},
-    [ROLE_MARK] = {103, COLOR_MAGENTA, A_NORMAL, A_DIM},
+    [ROLE_PLAIN] = {DEFAULT, WHITE, DEFAULT, A_NORMAL, A_NORMAL},
+    [ROLE_MUTED] = {244, 252, DEFAULT, A_NORMAL, A_DIM},
+    [ROLE_STRONG] = {DEFAULT, WHITE, DEFAULT, A_BOLD, A_NORMAL},
+    [ROLE_ACCENT] = {32, 117, COLOR_CYAN, A_NORMAL, A_NORMAL},
+    [ROLE_HEADING] = {32, WHITE, COLOR_CYAN, A_BOLD, A_NORMAL},
+    [ROLE_GOOD] = {29, 114, COLOR_GREEN, A_NORMAL, A_NORMAL},
+    [ROLE_WARNING] = {166, 215, COLOR_YELLOW, A_NORMAL, A_NORMAL},
+    [ROLE_BAD] = {161, 217, COLOR_RED, A_BOLD, A_NORMAL},
+    [ROLE_CHANGED] = {134, 219, COLOR_MAGENTA, A_BOLD, A_NORMAL},
+    [ROLE_MARK] = {103, 189, COLOR_MAGENTA, A_NORMAL, A_DIM},
 };
 
 static struct {
@@ -76,8 +78,10 @@ static void choose_colours(void)
         init_pair((short)role, colour_of(role), DEFAULT);
     }
     if (terminal.colours == 256) {
-        init_pair(PAIR_SELECTED, 231, 24);
-        init_pair(PAIR_CURSOR, 231, 32);
+        for (Role role = ROLE_PLAIN; role < ROLE_COUNT; role++) {
+            init_pair((short)(PAIR_SELECTED + role), looks[role].on_selection, SELECTION_BLUE);
+        }
+        init_pair(PAIR_CURSOR, WHITE, CURSOR_BLUE);
     }
 }
 
@@ -178,7 +182,7 @@ static void set_look(const CanvasCell *cell)
     if (cell->shade == SHADE_NONE) {
         attributes |= colour_of(cell->role) == DEFAULT ? looks[cell->role].without_colour : 0;
     } else if (terminal.colours == 256) {
-        pair = cell->shade == SHADE_CURSOR ? PAIR_CURSOR : PAIR_SELECTED;
+        pair = (short)(cell->shade == SHADE_CURSOR ? PAIR_CURSOR : PAIR_SELECTED + cell->role);
     } else {
         pair = 0;
         attributes |= A_REVERSE | (cell->shade == SHADE_CURSOR ? A_BOLD | A_UNDERLINE : 0);

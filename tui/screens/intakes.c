@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { DAYS = 90, WIDEST_NAME = 20, FIGURES_WIDTH = 28, TALLEST_CHART = 3 };
+enum { DAYS = 90, WIDEST_NAME = 20, FIGURES_WIDTH = 28, TALLEST_CHART = 4 };
 
 typedef struct {
     const Entity *entity;
@@ -59,6 +59,15 @@ static void draw_chart(Canvas *canvas, Rect area, const int64_t *rows, int days)
     }
 }
 
+static int busy_days(const Intake *intake, int days)
+{
+    int count = 0;
+    for (int i = DAYS - days; i < DAYS; i++) {
+        count += intake->rows[i] > 0;
+    }
+    return count;
+}
+
 static int draw_figure(Canvas *canvas, int x, int y, int64_t number, const char *what)
 {
     canvas_text_right(canvas, x, y, 6, number ? ROLE_PLAIN : ROLE_MUTED,
@@ -79,14 +88,15 @@ void intakes_draw(const Intakes *intakes, Canvas *canvas, Rect *area)
     int room = area->width - name_width - FIGURES_WIDTH - 5;
     int days = room >= DAYS ? DAYS : room >= 60 ? 60 : room >= 30 ? 30 : 7;
     int width = days * CLAMP(room / days, 1, 2);
-    int height = CLAMP(area->height / 2 / intakes->count, 1, TALLEST_CHART);
+    int tallest = CLAMP(area->height / 2 / intakes->count, 1, TALLEST_CHART);
     int shown = MIN(intakes->count, area->height - 1);
     g_autofree char *title =
-        g_strdup_printf("Rows read per day, last %d days%s", days,
+        g_strdup_printf("Rows per day, last %d days%s", days,
                         shown < intakes->count ? "; 2 lists every entity" : "");
     frame_rule(canvas, rect_take_top(area, 1), title);
     for (int i = 0; i < shown; i++) {
         const Intake *intake = &intakes->each[i];
+        int height = busy_days(intake, days) > 1 ? tallest : 1;
         Rect lines = rect_take_top(area, height);
         Rect chart = {lines.x + name_width + 4, lines.y, width, height};
         int y = lines.y + height - 1;

@@ -2,6 +2,7 @@
 #include "tui/screens/screens.h"
 
 #include "core/jobs/agent.h"
+#include "tui/console/app.h"
 #include "tui/console/change.h"
 #include "tui/console/dialogs.h"
 #include "tui/console/launch.h"
@@ -50,13 +51,15 @@ static Role role_of(const JobStatus *status)
 static const char *state_in_brief(Sheet *sheet, const JobRow *row)
 {
     const JobStatus *status = &row->status;
-    Figure next = figure_recent(status->next, sheet->model);
+    Figure next = figure_coming(status->next, sheet->model);
     switch (status->state) {
     case JOB_RUNNING:
         if (status->pending > 1) {
-            return sheet_format(sheet, "running, %s to go", figure_count(status->pending).text);
+            return sheet_format(sheet, "running, %s left", figure_count(status->pending).text);
         }
-        return sheet_format(sheet, "running %.0f%%", 100 * status->live.fraction);
+        return status->live.run_no
+                   ? sheet_format(sheet, "running %.0f%%", 100 * status->live.fraction)
+                   : "started";
     case JOB_RETRYING:
         return sheet_format(sheet, "retry %d of %d at %s", status->retry, status->retries,
                             next.text);
@@ -89,6 +92,9 @@ static bool add_row(Warehouse *warehouse, const Subject *subject, Sheet *sheet,
 {
     JobRow *row = ARENA_NEW(&sheet->arena, JobRow, 1);
     *row = (JobRow){*status, NULL, pulse_find_run(subject->live, status->live.run_no)};
+    /* Before its first run and between two, only the console that started it knows. */
+    row->status.state = doc_get(subject->edits, status->name) ? JOB_RUNNING : status->state;
+    status = &row->status;
     if (status->job) {
         GArray *slices =
             job_slices(warehouse, status->job, LOOK_FOLDERS, MOST_SLICES_IN_BAR, error);
@@ -114,7 +120,7 @@ static bool read_jobs(Warehouse *warehouse, const Subject *subject, Sheet *sheet
 {
     static const SheetColumn columns[] = {
         {.title = "JOB"},      {.title = "ENTITY"},
-        {.title = "SCHEDULE"}, {.title = "SLICES", .paint = paint_slices, .least = 13, .most = 80},
+        {.title = "SCHEDULE"}, {.title = "SLICES", .paint = paint_slices, .least = 13, .most = 60},
         {.title = "STATE"},    {.title = "LOADED TO"},
     };
     JobsStatus *status =
@@ -194,11 +200,11 @@ static const char *describe(const Sheet *sheet, const SheetRow *selected, Prose 
         prose_add(panel, ROLE_PLAIN, "%s", jobs);
     }
     prose_label(panel, ROLE_MUTED, LABEL_WIDTH, "Schedule");
-    prose_add(panel, ROLE_PLAIN, "%s", status->schedule ? status->schedule : "none");
-    if (status->state != JOB_FAILED) {
+    prose_add(panel, ROLE_PLAIN, "%s", status->schedule ? status->schedule : "none; r runs it");
+    if (status->state != JOB_FAILED && status->state != JOB_IDLE && status->state != JOB_RUNNING) {
         prose_add(panel, ROLE_MUTED, "   %s", status->why);
     }
-    if (status->failure) {
+    if (status->failure && status->state != JOB_RUNNING) {
         prose_label(panel, ROLE_MUTED, LABEL_WIDTH, "Failure");
         prose_add(panel, ROLE_BAD, "%s", status->failure);
     }
@@ -335,9 +341,31 @@ static const Binding bindings[] = {
     {0},
 };
 
+static void note_if_started(View *view, Doc *started, const char *name)
+{
+    if (launch_is_running(view->app, name)) {
+        doc_set(started, name, doc_text(NULL));
+    }
+}
+
+static void refresh(View *view)
+{
+    const Model *model = app_model(view->app);
+    Doc **started = &((ListView *)view)->subject.edits;
+    g_clear_pointer(started, doc_free);
+    *started = doc_map();
+    for (size_t i = 0; model && i < model->job_count; i++) {
+        note_if_started(view, *started, model->jobs[i].name);
+    }
+    for (size_t i = 0; model && i < model->flow_count; i++) {
+        note_if_started(view, *started, model->flows[i].name);
+    }
+    list_reload(view);
+}
+
 View *screen_jobs(void)
 {
     static const ListClass class = {
-        .read = read_jobs, .follows_live = true, .bindings = bindings, .describe = describe};
+        .read = read_jobs, .refresh = refresh, .bindings = bindings, .describe = describe};
     return list_new(&class, "Jobs", NULL);
 }

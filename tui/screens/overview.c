@@ -16,7 +16,7 @@
 
 #include <inttypes.h>
 
-enum { LATEST_RUNS = 30, RUN_NAME_WIDTH = 28 };
+enum { RUN_NAME_WIDTH = 28 };
 
 /* A sheet's data. */
 typedef struct {
@@ -58,7 +58,7 @@ static void write_run(Prose *prose, Sheet *sheet, const LoggedRun *run, int marg
 {
     Role role = cells_status_role(run);
     g_autofree char *label = g_strdup_printf("%s %s", cells_status_glyph(run), run->mapping);
-    prose_label(prose, role == ROLE_BAD ? role : ROLE_PLAIN, margin, label);
+    prose_label(prose, role, margin, label);
     prose_add(prose, ROLE_MUTED, "%s  ", figure_recent(run->start, sheet->model).text);
     if (run->status != RUN_DONE || !run->is_own) {
         prose_add(prose, role, "%s", run_status_name(run->status));
@@ -83,7 +83,7 @@ static void write_run(Prose *prose, Sheet *sheet, const LoggedRun *run, int marg
 
 static bool read_activity(Warehouse *warehouse, Sheet *sheet, GError **error)
 {
-    g_autoptr(RunLog) log = run_log_newest(warehouse->db, &(Excerpt){.limit = LATEST_RUNS}, error);
+    g_autoptr(RunLog) log = run_log_latest(warehouse->db, error);
     Overview *overview = ARENA_NEW(&sheet->arena, Overview, 1);
     *overview = (Overview){log ? intakes_read(warehouse, sheet, error) : NULL,
                            SHEET_KEEP(sheet, prose_new(), prose_free)};

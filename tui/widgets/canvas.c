@@ -184,6 +184,14 @@ void canvas_shade(Canvas *canvas, Rect area, Shade shade)
     }
 }
 
+void canvas_fade(Canvas *canvas)
+{
+    for (int i = 0; i < canvas->width * canvas->height; i++) {
+        canvas->cells[i].role = ROLE_MUTED;
+        canvas->cells[i].shade = SHADE_NONE;
+    }
+}
+
 void canvas_box(Canvas *canvas, Rect area, Role role, const char *title)
 {
     int right = area.x + area.width - 1;

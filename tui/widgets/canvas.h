@@ -57,6 +57,8 @@ int canvas_text_right(Canvas *canvas, int x, int y, int width, Role role, const 
 /* Repeats a character that is one cell wide; a space clears. */
 void canvas_fill(Canvas *canvas, Rect area, Role role, const char *character);
 void canvas_shade(Canvas *canvas, Rect area, Shade shade);
+/* Mutes all that has been drawn, for something to stand in front of it. */
+void canvas_fade(Canvas *canvas);
 /* Clears the area and draws a border with a title on its edge. */
 void canvas_box(Canvas *canvas, Rect area, Role role, const char *title);
 /* A progress bar; `fraction` is from 0 to 1. */

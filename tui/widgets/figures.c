@@ -81,6 +81,18 @@ Figure figure_recent(Instant time, const Model *model)
     return figure("%s", text + (is_today ? strlen("YYYY-MM-DD ") : 0));
 }
 
+Figure figure_coming(Instant time, const Model *model)
+{
+    Figure whole = figure_recent(time, model);
+    const char *clock = strchr(whole.text, ' ');
+    if (!clock) {
+        return whole;
+    }
+    return time < instant_now() + INSTANT_DAY
+               ? figure("%s", clock + 1)
+               : figure("%.*s", (int)(clock - whole.text), whole.text);
+}
+
 const char *figure_glyph(Role role)
 {
     switch (role) {

@@ -21,6 +21,8 @@ Figure figure_span(Instant span);
 Figure figure_time(Instant time, const Model *model);
 /* For a time near now: `14:05` today, else `2024-03-14 14:05`. */
 Figure figure_recent(Instant time, const Model *model);
+/* For a time to come: `02:00` within a day, else its date. */
+Figure figure_coming(Instant time, const Model *model);
 
 /* The glyph that goes with a role, so that no state is told by colour alone. */
 const char *figure_glyph(Role role);

@@ -49,7 +49,7 @@ static int64_t pending_visits(void)
 static void test_it_leaves_slices_to_launch(G_GNUC_UNUSED void **state)
 {
     prepare();
-    assert_in_range(pending_visits(), 54, 55);
+    assert_in_range(pending_visits(), 19, 20);
     assert_ok(jobs_run(fixture, &JOBS_REQUEST(.due = true), &test_error));
     assert_in_range(pending_visits(), 0, 1);
     assert_query("SELECT count(*) FROM visits WHERE -99 IN (day_id, customer_key, product_key)",
