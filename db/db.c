@@ -256,6 +256,11 @@ bool db_restore_key(Db *db, const DbTable *table, const char *index, bool *was_s
     return !sheds_indexes(db) || db->driver->restore_key(db, table, index, was_shed, error);
 }
 
+bool db_reindexes_unseen(const Db *db)
+{
+    return db->driver->reindexes_unseen;
+}
+
 bool db_extend_view(Db *db, const char *name, const char *query, GError **error)
 {
     bool replaces = db->driver->replaces_views;

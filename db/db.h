@@ -133,6 +133,8 @@ void db_shed_indexes(Db *db, const char *table);
  */
 bool db_restore_key(Db *db, const DbTable *table, const char *index, bool *was_shed,
                     GError **error);
+/* Whether readers go on while a transaction drops an index and builds it again. */
+bool db_reindexes_unseen(const Db *db);
 /* Creates the view, or gives it further columns at its end; its grants and dependents stay. */
 bool db_extend_view(Db *db, const char *name, const char *query, GError **error);
 /* Has the database run `sql` whenever anyone updates or deletes rows of the table. `name` needs no

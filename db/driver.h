@@ -56,6 +56,7 @@ typedef struct {
     const char *tables_sql, *primary_key_sql;
     /* A warehouse may be created beside tables that are already there. */
     bool shares_its_tables;
+    bool reindexes_unseen;
     bool replaces_views; /* it has CREATE OR REPLACE VIEW */
 } DbDriver;
 

@@ -94,7 +94,8 @@ static char *with_histories(const Layout *layout, const char *named)
     g_string_append_c(where, ')');
     for (size_t i = 0; i < layout->key.width; i++) {
         const char *name = layout->key.columns[i].name;
-        sql_append(where, " AND n.%N IS NOT DISTINCT FROM %N.%N", name, table, name);
+        sql_append(where, " AND (n.%N = %N.%N OR n.%N IS NULL AND %N.%N IS NULL)", name, table,
+                   name, name, table, name);
     }
     return g_string_free(g_string_append(where, "))"), FALSE);
 }

@@ -7,10 +7,14 @@
 #include "core/load/sorter.h"
 #include "core/lookup/lookups.h"
 #include "core/lookup/pushdown.h"
+#include "core/store/schema.h"
 #include "db/cancel.h"
 #include "db/sql.h"
 
 enum { CANDIDATE_MEMORY = 128 << 20, ROWS_PER_BATCH = 8192 };
+/* Changing one entry of an index costs about as much as building it anew costs for this many rows.
+ */
+enum { ROWS_INDEXED_PER_CHANGE = 20 };
 
 /* One look-up of one fact, and its rows that may hold a wrong key. */
 typedef struct {
@@ -23,6 +27,7 @@ typedef struct {
     SorterLane *lane;
     char *pushdown;  /* the right key, as SQL for the nodes; or NULL */
     int64_t rekeyed; /* by the nodes */
+    bool has_shed_index;
     Arena arena;
 } Candidates;
 
@@ -225,6 +230,30 @@ static bool pick_waiting(Candidates *candidates, const Batch *arrivals, GError *
                   : pick(candidates, where, error);
 }
 
+/* Sets the index of rows at -99 aside, if so many come or go that building it anew is quicker. */
+static bool shed_index(Candidates *candidates, int64_t changes, GError **error)
+{
+    if (candidates->has_shed_index || !db_reindexes_unseen(candidates->db) ||
+        changes < ROWS_PER_BATCH ||
+        changes * ROWS_INDEXED_PER_CHANGE < candidates->fact->versions) {
+        return true;
+    }
+    candidates->has_shed_index = true;
+    return schema_drop_waiting_index(candidates->db, candidates->fact, candidates->lookup, error);
+}
+
+/* Without the index, the rows are also read in the table's order. */
+static bool prepare_for_arrivals(Candidates *candidates, GError **error)
+{
+    g_autofree char *sql =
+        sql_format("SELECT count(*) FROM %N WHERE %N = %d", candidates->table.name,
+                   candidates->table.columns[1].name, (int64_t)KEY_NOT_ARRIVED);
+    int64_t waiting = 0;
+    return !db_reindexes_unseen(candidates->db) ||
+           (db_integer(candidates->db, sql, DB_NO_ARGS, &waiting, error) &&
+            shed_index(candidates, waiting, error));
+}
+
 static bool rekey_lookup(Db *db, const Layout *fact, size_t index, const TargetChange *given,
                          int64_t *rekeyed, GError **error)
 {
@@ -236,9 +265,15 @@ static bool rekey_lookup(Db *db, const Layout *fact, size_t index, const TargetC
         change.stale = NULL;
     }
     g_auto(Candidates) candidates = candidates_for(db, fact, index);
-    return (change.since == INSTANT_NEVER || pick_stale(&candidates, &change, error)) &&
-           (!change.has_arrivals || pick_waiting(&candidates, change.arrivals, error)) &&
-           mend(&candidates, false, rekeyed, error);
+    if ((change.since != INSTANT_NEVER && !pick_stale(&candidates, &change, error)) ||
+        (change.has_arrivals && !change.arrivals && !prepare_for_arrivals(&candidates, error)) ||
+        (change.has_arrivals && !pick_waiting(&candidates, change.arrivals, error))) {
+        return false;
+    }
+    int64_t moving =
+        change.has_arrivals || change.has_departures ? sorter_count(candidates.sorter) : 0;
+    return shed_index(&candidates, moving, error) && mend(&candidates, false, rekeyed, error) &&
+           (!candidates.has_shed_index || schema_create_waiting_index(db, fact, index, error));
 }
 
 bool rekey_facts_of(Warehouse *warehouse, const Entity *target, const TargetChange *change,

@@ -111,20 +111,30 @@ static bool create_side_indexes(Db *db, const Layout *layout, GError **error)
                     rejects->columns[REJECT_STATUS].name, (int64_t)REJECT_OPEN));
 }
 
-bool schema_create_lookup_indexes(Db *db, const Layout *layout, GError **error)
+bool schema_create_waiting_index(Db *db, const Layout *layout, size_t index, GError **error)
 {
     const Entity *fact = layout->entity;
+    const Lookup *lookup = &fact->lookups[index];
+    g_autoptr(GString) by = g_string_new(NULL);
+    for (size_t i = 0; i < lookup->by_count; i++) {
+        sql_append(by, "%s%N", i ? ", " : "", fact->columns[lookup->by[i]].name);
+    }
+    return sql_run(db, error, "CREATE INDEX sk_%d_waiting_%d ON %N (%s) WHERE %N = %d",
+                   layout->entity_id, (int64_t)index, fact->name, by->str, lookup->name,
+                   (int64_t)KEY_NOT_ARRIVED);
+}
+
+bool schema_drop_waiting_index(Db *db, const Layout *layout, size_t lookup, GError **error)
+{
+    return sql_run(db, error, "DROP INDEX IF EXISTS sk_%d_waiting_%d", layout->entity_id,
+                   (int64_t)lookup);
+}
+
+bool schema_create_lookup_indexes(Db *db, const Layout *layout, GError **error)
+{
     bool ok = true;
-    for (size_t i = 0; ok && i < fact->lookup_count; i++) {
-        const Lookup *lookup = &fact->lookups[i];
-        g_autoptr(GString) by = g_string_new(NULL);
-        for (size_t j = 0; j < lookup->by_count; j++) {
-            sql_append(by, "%s%N", j ? ", " : "", fact->columns[lookup->by[j]].name);
-        }
-        ok = sql_run(db, error,
-                     "CREATE INDEX IF NOT EXISTS sk_%d_waiting_%d ON %N (%s) WHERE %N = %d",
-                     layout->entity_id, (int64_t)i, fact->name, by->str, lookup->name,
-                     (int64_t)KEY_NOT_ARRIVED);
+    for (size_t i = 0; ok && i < layout->entity->lookup_count; i++) {
+        ok = schema_create_waiting_index(db, layout, i, error);
     }
     return ok;
 }
@@ -133,8 +143,7 @@ bool schema_drop_lookup_indexes(Db *db, const Layout *layout, GError **error)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < layout->entity->lookup_count; i++) {
-        ok = sql_run(db, error, "DROP INDEX IF EXISTS sk_%d_waiting_%d", layout->entity_id,
-                     (int64_t)i);
+        ok = schema_drop_waiting_index(db, layout, i, error);
     }
     return ok;
 }

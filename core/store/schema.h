@@ -30,6 +30,10 @@ bool schema_alter(Db *db, const Layout *old, const Layout *new, const EntityChan
 void schema_shed_indexes(Db *db, const Layout *layout, int64_t rows);
 bool schema_restore_indexes(Db *db, const Layout *layout, GError **error);
 
+/* The index on a fact's rows whose look-up is at -99. */
+bool schema_create_waiting_index(Db *db, const Layout *layout, size_t lookup, GError **error);
+bool schema_drop_waiting_index(Db *db, const Layout *layout, size_t lookup, GError **error);
+
 /* The parts that schema_alter shares with the above. */
 
 bool schema_create_views(Db *db, const Layout *layout, GError **error);

@@ -154,6 +154,7 @@ static const DbDriver driver = {
     .tables_sql = "SELECT name FROM sqlite_schema WHERE type IN ('table', 'view') "
                   "AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\' ORDER BY 1",
     .primary_key_sql = "SELECT name FROM pragma_table_info($1) WHERE pk > 0 ORDER BY pk",
+    .reindexes_unseen = true,
 };
 
 /* Must precede any other use of SQLite. Its memory statistics take a lock on every allocation. */

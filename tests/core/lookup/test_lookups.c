@@ -56,6 +56,7 @@ static void test_a_backdated_snapshot_rekeys_just_the_facts_after_it(G_GNUC_UNUS
     load("f", facts->str, 20, NULL);
     load("d", many_members("a"), 1, NULL);
     assert_int_equal(fixture_result()->rekeyed, MANY);
+    assert_ok(db_script(fixture->db, "DROP INDEX sk_2_waiting_0", &test_error));
     load("d", many_members("b"), 11, NULL);
     assert_int_equal(fixture_result()->rekeyed, 0);
     load("d", many_members("c"), 8, NULL);
