@@ -1,28 +1,40 @@
-/* The rows wait in a scratch database, under their member's hash. Rows of other members may come
- * along, since a load ignores those. */
+/* The rows wait in a spool, where each points to the one before it of the same member. Members go
+ * by their hashes, so another's rows may come along; a load ignores those. */
 #include "core/jobs/picked_rows.h"
 
 #include "core/input/tape.h"
 #include "core/input/text.h"
 #include "core/load/load.h"
+#include "core/spool.h"
 #include "db/sql.h"
 
 /* For more members than this, reading the whole view is as quick as naming them. */
-enum { MOST_NAMED = 100000, MOST_NAME_BYTES = 8 << 20, BATCH_BYTES = 4 << 20 };
+enum { MOST_NAMED = 100000, MOST_NAME_BYTES = 8 << 20 };
+enum { SPOOL_MEMORY = 32 << 20 };
 
-enum { KEPT_MEMBER, KEPT_LINE, KEPT_FIELDS, KEPT_WIDTH };
+/* Where a kept row lies; its length is 0 where there is none. */
+typedef struct {
+    uint64_t offset, length;
+} KeptPlace;
 
-static const DbColumn kept_columns[] = {
-    {"member", {.kind = VALUE_INTEGER}},
-    {"line", {.kind = VALUE_INTEGER}},
-    {"fields", {.kind = VALUE_BLOB}},
-};
-static const DbTable kept_table = {"kept", kept_columns, KEPT_WIDTH};
+/* The row's packed fields follow it. */
+typedef struct {
+    KeptPlace previous;
+    int64_t line;
+} KeptHead;
+
+typedef struct {
+    uint64_t hash;
+    Instant newest; /* of its picks */
+    KeptPlace last;
+    int64_t gathering; /* the last one that took its rows */
+} PickedMember;
 
 struct PickedRows {
     const JobReader *reader;
     KeyReader *pick_keys, *row_keys;
-    GHashTable *newest;    /* each member's newest slice time, by its hash */
+    GHashTable *members; /* a set of PickedMembers, which live in `arena` */
+    Arena arena;
     int64_t wanted;        /* picks */
     bool names_members;    /* they are few enough to be named in the query */
     GPtrArray *spellings;  /* for each part of the key, the set of texts that the key view has */
@@ -30,10 +42,9 @@ struct PickedRows {
 
     char *label;
     GStrv header;
-    Db *scratch;
-    Batch *batch;
+    Spool *spool;
     GString *packed;
-    int64_t kept;
+    int64_t gatherings;
 };
 
 PickedRows *picked_rows_new(const JobReader *reader, KeyReader *keys)
@@ -41,11 +52,11 @@ PickedRows *picked_rows_new(const JobReader *reader, KeyReader *keys)
     PickedRows *picked = g_new(PickedRows, 1);
     *picked = (PickedRows){.reader = reader,
                            .pick_keys = keys,
-                           .newest = g_hash_table_new(NULL, NULL),
+                           .members = g_hash_table_new(g_int64_hash, g_int64_equal),
                            .names_members = true,
                            .spellings =
                                g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref),
-                           .batch = batch_new(KEPT_WIDTH),
+                           .spool = spool_new(job_reader_spill_folder(reader), SPOOL_MEMORY),
                            .packed = g_string_new(NULL)};
     for (size_t i = 0; i < keys->entity->key_count; i++) {
         g_ptr_array_add(picked->spellings,
@@ -57,13 +68,13 @@ PickedRows *picked_rows_new(const JobReader *reader, KeyReader *keys)
 void picked_rows_free(PickedRows *picked)
 {
     if (picked) {
-        g_hash_table_unref(picked->newest);
+        g_hash_table_unref(picked->members);
+        arena_clear(&picked->arena);
         g_ptr_array_unref(picked->spellings);
         key_reader_free(picked->row_keys);
         g_free(picked->label);
         g_strfreev(picked->header);
-        db_close(picked->scratch);
-        batch_free(picked->batch);
+        spool_free(picked->spool);
         g_string_free(picked->packed, TRUE);
         g_free(picked);
     }
@@ -82,14 +93,15 @@ static void add_spelling(PickedRows *picked, size_t part, char *text)
                              picked->spelling_bytes <= MOST_NAME_BYTES;
 }
 
-G_STATIC_ASSERT(sizeof(void *) >= sizeof(Instant));
-
-Instant picked_rows_newest(const PickedRows *picked, uint64_t member)
+static PickedMember *find_member(const PickedRows *picked, uint64_t hash)
 {
-    void *time = NULL;
-    return g_hash_table_lookup_extended(picked->newest, GSIZE_TO_POINTER(member), NULL, &time)
-               ? (Instant)GPOINTER_TO_SIZE(time)
-               : INSTANT_NONE;
+    return g_hash_table_lookup(picked->members, &hash);
+}
+
+Instant picked_rows_newest(const PickedRows *picked, uint64_t hash)
+{
+    const PickedMember *member = find_member(picked, hash);
+    return member ? member->newest : INSTANT_NONE;
 }
 
 void picked_rows_expect(PickedRows *picked, const RawRow *row, const RowKey *key, bool is_wanted)
@@ -97,8 +109,13 @@ void picked_rows_expect(PickedRows *picked, const RawRow *row, const RowKey *key
     if (!key->key) {
         return;
     }
-    Instant newest = MAX(key->time, picked_rows_newest(picked, key->hash));
-    g_hash_table_insert(picked->newest, GSIZE_TO_POINTER(key->hash), GSIZE_TO_POINTER(newest));
+    PickedMember *member = find_member(picked, key->hash);
+    if (!member) {
+        member = ARENA_NEW(&picked->arena, PickedMember, 1);
+        *member = (PickedMember){key->hash, .newest = key->time};
+        g_hash_table_add(picked->members, member);
+    }
+    member->newest = MAX(member->newest, key->time);
     picked->wanted += is_wanted;
     if (!is_wanted || !picked->names_members) {
         return;
@@ -153,13 +170,6 @@ static char *narrow_to_members(const PickedRows *picked, const SourceView *view)
     return sql->len ? g_strdup(sql->str) : NULL;
 }
 
-static bool flush(PickedRows *picked, GError **error)
-{
-    bool ok = db_insert(picked->scratch, &kept_table, picked->batch, error);
-    batch_clear(picked->batch);
-    return ok;
-}
-
 static bool keep_row(void *context, const RawRow *row, GError **error)
 {
     PickedRows *picked = context;
@@ -167,15 +177,16 @@ static bool keep_row(void *context, const RawRow *row, GError **error)
     if (!key_reader_read(picked->row_keys, row, &key, error)) {
         return false;
     }
-    if (!key.key || picked_rows_newest(picked, key.hash) == INSTANT_NONE) {
+    PickedMember *member = key.key ? find_member(picked, key.hash) : NULL;
+    if (!member) {
         return true;
     }
-    fields_pack(g_string_truncate(picked->packed, 0), row->fields, row->count);
-    batch_add(picked->batch,
-              (Value[]){value_integer((int64_t)key.hash), value_integer(row->line),
-                        value_bytes(VALUE_BLOB, picked->packed->str, picked->packed->len)});
-    picked->kept++;
-    return batch_bytes(picked->batch) < BATCH_BYTES || flush(picked, error);
+    GString *packed = g_string_truncate(picked->packed, 0);
+    g_string_append_len(packed, (const char *)&(KeptHead){member->last, row->line},
+                        sizeof(KeptHead));
+    fields_pack(packed, row->fields, row->count);
+    member->last = (KeptPlace){spool_size(picked->spool), packed->len};
+    return spool_append(picked->spool, packed->str, packed->len, error);
 }
 
 static bool keep_rows(PickedRows *picked, SourceView *view, GError **error)
@@ -189,7 +200,7 @@ static bool keep_rows(PickedRows *picked, SourceView *view, GError **error)
         return false;
     }
     /* Finding nobody ends them all, so rule out that the two views only spell keys differently. */
-    return picked->kept || !narrowing || source_view_read(view, NULL, sink, error);
+    return spool_size(picked->spool) || !narrowing || source_view_read(view, NULL, sink, error);
 }
 
 bool picked_rows_read(PickedRows *picked, SourceView *loading, GError **error)
@@ -198,70 +209,62 @@ bool picked_rows_read(PickedRows *picked, SourceView *loading, GError **error)
     picked->header = g_strdupv(loading->header);
     picked->row_keys = key_reader_new(picked->reader, picked->label,
                                       (const char *const *)picked->header, false, error);
-    Db *db = picked->scratch = picked->row_keys ? db_open(DB_SCRATCH, DB_CREATE, error) : NULL;
-    return db && db_begin(db, error) && db_create_table(db, &kept_table, false, error) &&
-           keep_rows(picked, loading, error) && flush(picked, error) &&
-           db_run(db, "CREATE INDEX by_member ON kept (member)", DB_NO_ARGS, error) &&
-           db_commit(db, error);
+    return picked->row_keys && keep_rows(picked, loading, error);
 }
 
 typedef struct {
     PickedRows *picked;
-    GHashTable *bare; /* the hashes of the picked members for which no row has been found */
-    Batch *members;
     Tape *rows, *picks;
     Arena arena;
 } Gathering;
 
-static bool note_member(void *context, const RawRow *row, GError **error)
+static bool gather_rows(Gathering *gathering, KeptPlace place, GError **error)
 {
-    Gathering *gathering = context;
-    RowKey key;
-    if (!key_reader_read(gathering->picked->pick_keys, row, &key, error)) {
-        return false;
+    bool ok = true;
+    while (ok && place.length) {
+        arena_reset(&gathering->arena);
+        KeptHead *head = arena_alloc(&gathering->arena, place.length);
+        if (!spool_read(gathering->picked->spool, place.offset, head, place.length, error)) {
+            return false;
+        }
+        size_t count = 0;
+        const Field *fields = fields_unpack((const char *)(head + 1), place.length - sizeof *head,
+                                            &gathering->arena, &count);
+        ok = tape_add(gathering->rows, fields, count, head->line, error);
+        place = head->previous;
     }
-    if (key.key && key.time != INSTANT_NONE &&
-        g_hash_table_add(gathering->bare, GSIZE_TO_POINTER(key.hash))) {
-        batch_add(gathering->members, (Value[]){value_integer((int64_t)key.hash)});
-    }
-    return true;
-}
-
-static bool gather_row(void *context, const Value *row, GError **error)
-{
-    Gathering *gathering = context;
-    g_hash_table_remove(gathering->bare, GSIZE_TO_POINTER(row[KEPT_MEMBER].integer));
-    size_t count = 0;
-    arena_reset(&gathering->arena);
-    const Field *fields =
-        fields_unpack(row[KEPT_FIELDS].text, row[KEPT_FIELDS].length, &gathering->arena, &count);
-    return tape_add(gathering->rows, fields, count, row[KEPT_LINE].integer, error);
+    return ok;
 }
 
 static bool gather_pick(void *context, const RawRow *row, GError **error)
 {
-    const Gathering *gathering = context;
+    Gathering *gathering = context;
+    PickedRows *picked = gathering->picked;
     RowKey key;
-    if (!key_reader_read(gathering->picked->pick_keys, row, &key, error)) {
+    if (!key_reader_read(picked->pick_keys, row, &key, error)) {
         return false;
     }
-    bool is_early = key.key && key.time != INSTANT_NONE &&
-                    g_hash_table_contains(gathering->bare, GSIZE_TO_POINTER(key.hash)) &&
-                    key.time < picked_rows_newest(gathering->picked, key.hash);
-    return is_early || rows_to_tape(gathering->picks, row, error);
+    PickedMember *member =
+        key.key && key.time != INSTANT_NONE ? find_member(picked, key.hash) : NULL;
+    if (member && !member->last.length && key.time < member->newest) {
+        return true;
+    }
+    if (member && member->gathering != picked->gatherings) {
+        member->gathering = picked->gatherings;
+        if (!gather_rows(gathering, member->last, error)) {
+            return false;
+        }
+    }
+    return rows_to_tape(gathering->picks, row, error);
 }
 
 bool picked_rows_add_parts(PickedRows *picked, Input *picks, GArray *parts, GError **error)
 {
     const char *folder = job_reader_spill_folder(picked->reader);
-    g_autoptr(GHashTable) bare = g_hash_table_new(NULL, NULL);
-    g_autoptr(Batch) members = batch_new(1);
     g_autoptr(Tape) rows = tape_new(folder), kept_picks = tape_new(folder);
-    Gathering gathering = {picked, bare, members, rows, .picks = kept_picks};
-    bool ok = rows_walk(picks, ALL_ROWS, (RowSink){note_member, &gathering}, error) &&
-              db_fetch(picked->scratch, &kept_table, NULL, &(DbTable){NULL, kept_columns, 1},
-                       members, (DbSink){gather_row, &gathering}, error) &&
-              rows_walk(picks, ALL_ROWS, (RowSink){gather_pick, &gathering}, error);
+    Gathering gathering = {picked, rows, .picks = kept_picks};
+    picked->gatherings++;
+    bool ok = rows_walk(picks, ALL_ROWS, (RowSink){gather_pick, &gathering}, error);
     arena_clear(&gathering.arena);
     if (ok) {
         const LoadPart both[] = {

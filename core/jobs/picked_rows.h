@@ -14,7 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PickedRows, picked_rows_free)
 /* Takes note of a row of the key view. Its member's rows are read only if it `is_wanted`. */
 void picked_rows_expect(PickedRows *picked, const RawRow *row, const RowKey *key, bool is_wanted);
 /* The newest slice time of the member with this hash; INSTANT_NONE if it has none. */
-Instant picked_rows_newest(const PickedRows *picked, uint64_t member);
+Instant picked_rows_newest(const PickedRows *picked, uint64_t hash);
 /* Reads the loading view, once every pick has been noted. */
 bool picked_rows_read(PickedRows *picked, SourceView *loading, GError **error);
 
