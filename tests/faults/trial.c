@@ -113,9 +113,16 @@ static const Operation operations[] = {
     {"drop", drop_column, false},
 };
 
+/* What a load draws at random, such as a roll's seed, must be the same at each attempt. */
+static void fix_chance(void)
+{
+    g_random_set_seed(test_seed());
+}
+
 void trial_prepare(void)
 {
     static int serial;
+    fix_chance();
     g_clear_pointer(&witness, warehouse_close);
     g_clear_pointer(&fixture, warehouse_close);
     target = target_new(folder_keep(g_strdup_printf("%d.db", ++serial)));
@@ -125,6 +132,7 @@ void trial_prepare(void)
               fixture_load("customer", customers(1, NULL), 1, NULL, &test_error) &&
               fixture_load("customer", customers(9, NULL), 9, NULL, &test_error) &&
               fixture_load("sales", sales(1), 20, NULL, &test_error));
+    fix_chance();
 }
 
 const char *trial_target(void)
@@ -202,6 +210,7 @@ const char *trial_judge(const Operation *operation, const GError *error)
     if (state == STATE_AFTER) {
         trial_prepare();
     }
+    fix_chance();
     return ending;
 }
 

@@ -60,8 +60,7 @@ void assert_same_contents(const char *contents, const char *wanted)
     size_t line = 0;
     for (size_t i = 0; contents[i] || wanted[i]; i++) {
         if (contents[i] != wanted[i]) {
-            fail_msg("found:  %.*s\nwanted: %.*s", (int)strcspn(contents + line, "\n"),
-                     contents + line, (int)strcspn(wanted + line, "\n"), wanted + line);
+            fail_msg("found:\n%.200s\nwanted:\n%.200s", contents + line, wanted + line);
         }
         line = contents[i] == '\n' ? i + 1 : line;
     }

@@ -7,5 +7,5 @@
 /* A line for the columns of each table and view, and one for each of its rows; sorted. */
 char *contents_of(Db *db);
 
-/* Fails with the first line that differs. */
+/* Fails with the place where they differ. */
 void assert_same_contents(const char *contents, const char *wanted);

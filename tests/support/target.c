@@ -30,8 +30,10 @@ const char *target_new_on(const char *variable)
         skip();
         return NULL;
     }
-    Schema schema = {server, folder_keep(g_strdup_printf("starkeep_test_%08x%08x", g_random_int(),
-                                                         g_random_int()))};
+    /* Not from the shared generator, which a test may have seeded. */
+    g_autoptr(GRand) random = g_rand_new();
+    Schema schema = {server, folder_keep(g_strdup_printf("starkeep_test_%08x%08x",
+                                                         g_rand_int(random), g_rand_int(random)))};
     g_autoptr(Db) db = db_open(server, DB_WRITE, &test_error);
     assert_ok(db && sql_run(db, &test_error, "CREATE SCHEMA %N", schema.name));
     schemas = schemas ? schemas : g_array_new(FALSE, FALSE, sizeof(Schema));
