@@ -37,7 +37,7 @@ static Outcome previous_screen(View *view)
     return (Outcome){.screen = (int)(view->app->screen + SCREEN_COUNT - 1) % SCREEN_COUNT + 1};
 }
 
-static Outcome refresh(View *view)
+Outcome general_refresh(View *view)
 {
     view->app->repaint = true;
     return (Outcome){.refresh = true};
@@ -109,7 +109,7 @@ const Binding general_bindings[] = {
     {.action = ACTION_NEXT_SCREEN, .run = next_screen},
     {.action = ACTION_PREVIOUS_SCREEN, .run = previous_screen},
     {.action = ACTION_BACK, .run = general_back},
-    {.action = ACTION_REFRESH, .run = refresh},
+    {.action = ACTION_REFRESH, .run = general_refresh},
     {.action = ACTION_MOUSE, .run = switch_mouse},
     {.action = ACTION_SUSPEND, .run = suspend},
     {.action = ACTION_HELP, .run = general_help},

@@ -1,101 +1,13 @@
 #include "tui/console/list_view.h"
 
-#include "core/browse/match.h"
 #include "tui/console/app.h"
 #include "tui/console/dialogs.h"
 #include "tui/console/frame.h"
+#include "tui/console/list_reading.h"
 #include "tui/text.h"
 #include "tui/widgets/figures.h"
 
-enum { EXCERPT_ROWS = 1000, NEAR_EDGE = 200, WHEEL_ROWS = 3, WIDEST_LABEL = 30 };
-
-typedef struct {
-    const ListClass *class;
-    Subject subject;
-    Sheet *sheet;
-} Reading;
-
-static bool reading_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *data, GError **error)
-{
-    Reading *reading = data;
-    if (!task_begin_read(warehouse, error)) {
-        return false;
-    }
-    sheet_use_model(reading->sheet, warehouse->model);
-    return reading->class->read(warehouse, &reading->subject, reading->sheet, error);
-}
-
-static Outcome reading_done(View *view, void *data, const GError *error)
-{
-    Reading *reading = data;
-    ListView *list = (ListView *)view;
-    if (error_is(error, ERROR_CANCELLED) && list->has_sheet) {
-        list->skip = list->table->sheet->excerpt.skip;
-        list->leap = 0;
-        return outcome_error(error);
-    }
-    const Excerpt *excerpt = &reading->sheet->excerpt;
-    if (!error && excerpt->skip && excerpt->skip >= excerpt->total) {
-        list->skip = 0;
-        list_reload(view);
-        return OUTCOME_NONE;
-    }
-    Sheet *sheet = error ? sheet_new() : g_steal_pointer(&reading->sheet);
-    if (error) {
-        sheet->empty = sheet_format(sheet, "%s\n\n^L reads it again.", error->message);
-    }
-    list_show(view, sheet);
-    if (list->is_stale) {
-        list_reload(view);
-    }
-    return OUTCOME_NONE;
-}
-
-static void reading_free(void *data)
-{
-    Reading *reading = data;
-    subject_clear(&reading->subject);
-    sheet_free(reading->sheet);
-    g_free(reading);
-}
-
-static const TaskClass quick_reading = {TASK_QUICK,   "Reading",    false,
-                                        reading_work, reading_done, reading_free};
-static const TaskClass slow_reading = {TASK_LONG,    "Reading",    false,
-                                       reading_work, reading_done, reading_free};
-
-static const TaskClass *reading_of(const ListView *list)
-{
-    return list->class->is_slow ? &slow_reading : &quick_reading;
-}
-
-void list_reload(View *view)
-{
-    ListView *list = (ListView *)view;
-    list->is_stale = task_is_pending(view, reading_of(list));
-    if (!list->is_stale) {
-        Reading *reading = g_new(Reading, 1);
-        *reading = (Reading){list->class, subject_copy(&list->subject), sheet_new()};
-        reading->subject.live = view->app->pulse ? g_array_ref(view->app->pulse->live) : NULL;
-        char *pattern = list->filter ? match_pattern(list->filter) : NULL;
-        reading->sheet->excerpt =
-            (Excerpt){list->skip, EXCERPT_ROWS, sheet_keep(reading->sheet, pattern, g_free), 0};
-        task_start(view, reading_of(list), reading);
-    }
-}
-
-static void read_excerpt(ListView *list, size_t skip, int leap)
-{
-    list->skip = skip;
-    list->leap = leap;
-    task_drop(&list->view, reading_of(list));
-    list_reload(&list->view);
-}
-
-static bool has_rows_after(const Sheet *sheet)
-{
-    return sheet->excerpt.skip + sheet->rows->len < sheet->excerpt.total;
-}
+enum { WHEEL_ROWS = 3, WIDEST_LABEL = 30 };
 
 static const char *filter_of(const ListView *list)
 {
@@ -146,21 +58,6 @@ static void summarize(ListView *list)
     list->view.summary = g_string_free(text, false);
 }
 
-static void follow_selection(ListView *list)
-{
-    const Table *table = list->table;
-    const Excerpt *shown = &table->sheet->excerpt;
-    bool nears_edge =
-        (shown->skip && table->selected < NEAR_EDGE) ||
-        (has_rows_after(table->sheet) && table->selected + NEAR_EDGE >= table_count(table));
-    size_t position = shown->skip + (size_t)table->selected;
-    size_t skip = position - MIN(position, EXCERPT_ROWS / 2);
-    if (nears_edge && !table->filter && skip != list->skip &&
-        !task_is_pending(&list->view, reading_of(list))) {
-        read_excerpt(list, skip, 0);
-    }
-}
-
 /* Follows every change of the selection, the filter or the rows. */
 static Outcome moved(View *view)
 {
@@ -169,7 +66,7 @@ static Outcome moved(View *view)
     if (list->class->moved) {
         list->class->moved(view);
     } else {
-        follow_selection(list);
+        list_follow_selection(list);
     }
     return OUTCOME_NONE;
 }
@@ -220,19 +117,13 @@ static Outcome down(View *view)
 
 static Outcome first(View *view)
 {
-    if (list_table(view)->sheet->excerpt.skip) {
-        read_excerpt((ListView *)view, 0, G_MININT);
-    }
+    list_read_start((ListView *)view);
     return move_by(view, G_MININT);
 }
 
 static Outcome last(View *view)
 {
-    const Sheet *sheet = list_table(view)->sheet;
-    if (has_rows_after(sheet)) {
-        size_t total = sheet->excerpt.total;
-        read_excerpt((ListView *)view, total - MIN(total, EXCERPT_ROWS), G_MAXINT);
-    }
+    list_read_end((ListView *)view);
     return move_by(view, G_MAXINT);
 }
 
@@ -263,13 +154,7 @@ static Outcome right(View *view)
 static void filter_changed(View *view, const char *text)
 {
     ListView *list = (ListView *)view;
-    if (list->filter || list->skip || has_rows_after(list->table->sheet)) {
-        g_free(list->filter);
-        list->filter = text && *text ? g_strdup(text) : NULL;
-        text = NULL;
-        read_excerpt(list, 0, G_MININT);
-    }
-    table_set_filter(list->table, text);
+    table_set_filter(list->table, list_read_filtered(list, text) ? NULL : text);
     moved(view);
 }
 

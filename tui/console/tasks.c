@@ -35,6 +35,7 @@ struct Tasks {
     Worker workers[WORKER_COUNT];
     GPtrArray *pending; /* only the screen's thread touches this */
     GAsyncQueue *ended;
+    GThreadPool *interrupter; /* an interrupt may have to reach a server */
     atomic_bool leaves_files;
 };
 
@@ -110,6 +111,17 @@ static void work_on(void *pushed, void *context)
     G_GNUC_UNUSED ssize_t written = write(worker->tasks->wake_fd, "", 1);
 }
 
+static void interrupt_workers(void *tasks, G_GNUC_UNUSED void *context)
+{
+    for (size_t i = 0; i < WORKER_COUNT; i++) {
+        Worker *worker = &((Tasks *)tasks)->workers[i];
+        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->mutex);
+        if (worker->running && worker->running->cancelled && worker->warehouse) {
+            db_interrupt(worker->warehouse->db);
+        }
+    }
+}
+
 Tasks *tasks_new(const char *target, int wake_fd)
 {
     Tasks *tasks = g_new0(Tasks, 1);
@@ -117,6 +129,7 @@ Tasks *tasks_new(const char *target, int wake_fd)
     tasks->wake_fd = wake_fd;
     tasks->pending = g_ptr_array_new();
     tasks->ended = g_async_queue_new();
+    tasks->interrupter = g_thread_pool_new(interrupt_workers, NULL, 1, true, NULL);
     for (size_t i = 0; i < WORKER_COUNT; i++) {
         Worker *worker = &tasks->workers[i];
         worker->tasks = tasks;
@@ -134,11 +147,9 @@ static Task *pending_task(const Tasks *tasks, guint index)
 /* An interrupt between two statements is lost, so this is repeated until the task ends. */
 static void interrupt_cancelled(Tasks *tasks)
 {
-    for (size_t i = 0; i < WORKER_COUNT; i++) {
-        Worker *worker = &tasks->workers[i];
-        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->mutex);
-        if (worker->running && worker->running->cancelled && worker->warehouse) {
-            db_interrupt(worker->warehouse->db);
+    for (guint i = 0; i < tasks->pending->len; i++) {
+        if (pending_task(tasks, i)->cancelled && !g_thread_pool_unprocessed(tasks->interrupter)) {
+            g_thread_pool_push(tasks->interrupter, tasks, NULL);
         }
     }
 }
@@ -159,14 +170,15 @@ void tasks_free(Tasks *tasks)
         pending_task(tasks, i)->cancelled = true;
     }
     cancel_request();
-    for (guint left = tasks->pending->len; left > 0;) {
+    while (tasks->pending->len) {
         interrupt_cancelled(tasks);
         Task *task = g_async_queue_timeout_pop(tasks->ended, 20 * G_TIME_SPAN_MILLISECOND);
         if (task) {
+            g_ptr_array_remove(tasks->pending, task);
             task_free(task);
-            left--;
         }
     }
+    g_thread_pool_free(tasks->interrupter, false, true);
     cancel_reset();
     for (size_t i = 0; i < WORKER_COUNT; i++) {
         Worker *worker = &tasks->workers[i];

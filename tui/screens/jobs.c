@@ -1,27 +1,15 @@
 /* Screen 3: jobs and flows, how far they are, and the agent that keeps their schedules. */
-#include "tui/screens/screens.h"
+#include "tui/screens/jobs.h"
 
-#include "core/jobs/agent.h"
 #include "tui/console/app.h"
-#include "tui/console/change.h"
-#include "tui/console/dialogs.h"
 #include "tui/console/launch.h"
 #include "tui/console/list_view.h"
-#include "tui/forms/forms.h"
 #include "tui/screens/cells.h"
-#include "tui/screens/runs.h"
+#include "tui/screens/screens.h"
 #include "tui/screens/slices.h"
-#include "tui/screens/upkeep.h"
 #include "tui/widgets/figures.h"
 
 enum { MOST_SLICES_IN_BAR = 400, LABEL_WIDTH = 10 };
-
-/* A row's item. */
-typedef struct {
-    JobStatus status;     /* first, so that the item is a JobStatus too */
-    const GArray *slices; /* NULL for a flow */
-    const LiveRun *live;
-} JobRow;
 
 static void paint_slices(Canvas *canvas, Rect area, const void *item)
 {
@@ -55,7 +43,7 @@ static const char *state_in_brief(Sheet *sheet, const JobRow *row)
     switch (status->state) {
     case JOB_RUNNING:
         if (status->pending > 1) {
-            return sheet_format(sheet, "running, %s left", figure_count(status->pending).text);
+            return sheet_format(sheet, "running %s left", figure_count(status->pending).text);
         }
         return status->live.run_no
                    ? sheet_format(sheet, "running %.0f%%", 100 * status->live.fraction)
@@ -112,7 +100,7 @@ static bool add_row(Warehouse *warehouse, const Subject *subject, Sheet *sheet,
     sheet_addf(sheet, role, "%s %s", status->state == JOB_DISABLED ? "○" : figure_glyph(role),
                state_in_brief(sheet, row));
     sheet_add(sheet, ROLE_PLAIN,
-              status->job ? figure_time(status->loaded_to, sheet->model).text : "");
+              sheet_format(sheet, "%.16s", figure_time(status->loaded_to, sheet->model).text));
     return true;
 }
 
@@ -188,9 +176,6 @@ static const char *describe(const Sheet *sheet, const SheetRow *selected, Prose 
 {
     const JobRow *row = selected->item;
     const JobStatus *status = &row->status;
-    if (row->live) {
-        cells_write_live_run(panel, row->live);
-    }
     if (status->job) {
         write_input(panel, status->job);
         write_progress(panel, status, sheet->model);
@@ -200,10 +185,14 @@ static const char *describe(const Sheet *sheet, const SheetRow *selected, Prose 
         prose_add(panel, ROLE_PLAIN, "%s", jobs);
     }
     prose_label(panel, ROLE_MUTED, LABEL_WIDTH, "Schedule");
-    prose_add(panel, ROLE_PLAIN, "%s", status->schedule ? status->schedule : "none; r runs it");
-    if (status->state != JOB_FAILED && status->state != JOB_IDLE && status->state != JOB_RUNNING) {
-        prose_add(panel, ROLE_MUTED, "   %s", status->why);
+    if (status->schedule) {
+        prose_add(panel, ROLE_PLAIN, "%s   ", status->schedule);
     }
+    bool is_told_below = status->state == JOB_FAILED || status->state == JOB_RUNNING;
+    prose_add(panel, ROLE_MUTED, "%s",
+              !is_told_below     ? status->why
+              : status->schedule ? ""
+                                 : "none");
     if (status->failure && status->state != JOB_RUNNING) {
         prose_label(panel, ROLE_MUTED, LABEL_WIDTH, "Failure");
         prose_add(panel, ROLE_BAD, "%s", status->failure);
@@ -212,134 +201,11 @@ static const char *describe(const Sheet *sheet, const SheetRow *selected, Prose 
         prose_label(panel, ROLE_MUTED, LABEL_WIDTH, "Slices");
         slices_write_legend(panel);
     }
+    if (row->live) {
+        cells_write_live_run(panel, row->live);
+    }
     return status->name;
 }
-
-static const JobStatus *selected(View *view)
-{
-    return list_item(view);
-}
-
-static const char *needs_job(View *view)
-{
-    return selected(view) && selected(view)->job ? NULL : "no job is selected";
-}
-
-static const char *needs_enabled(View *view)
-{
-    if (!selected(view)) {
-        return list_needs_row(view);
-    }
-    return selected(view)->state == JOB_DISABLED ? "it is disabled; t enables it" : NULL;
-}
-
-static Outcome open_slices(View *view)
-{
-    return OUTCOME_PUSH(
-        slices_new(selected(view)->name, ((const JobRow *)list_item(view))->slices));
-}
-
-static Outcome run(View *view)
-{
-    return slices_run(view, selected(view)->name, NULL);
-}
-
-static Outcome dry_run(View *view)
-{
-    return slices_run(view, selected(view)->name, "--dry-run");
-}
-
-static Outcome force(View *view)
-{
-    const char *name = selected(view)->name;
-    return run_ask_to_force(name, g_strdupv((GStrv)(const char *[]){"run", name, "--force", NULL}));
-}
-
-static Outcome run_all(View *view)
-{
-    return launch_start(view->app,
-                        &(Launch){"Run of every job", (const char *[]){"run", NULL}, false});
-}
-
-static char *perform_switch(Warehouse *warehouse, const Subject *subject, GError **error)
-{
-    bool ok = job_set_enabled(warehouse, subject->name, subject->number, error);
-    return ok ? g_strconcat(subject->name, subject->number ? " is enabled" : " is disabled", NULL)
-              : NULL;
-}
-
-static Outcome switch_job(View *view)
-{
-    static const Change change = {.perform = perform_switch};
-    const Job *job = selected(view)->job;
-    return change_propose(view, &change, &(Subject){.name = job->name, .number = !job->enabled});
-}
-
-static Outcome load_again(View *view)
-{
-    return slices_load_again(view, selected(view)->name, INSTANT_NONE, INSTANT_NONE);
-}
-
-static Outcome edit(View *view)
-{
-    return forms_edit_job(view, selected(view)->name);
-}
-
-static Outcome drop(View *view)
-{
-    return upkeep_drop(view, selected(view)->job ? DROP_JOB : DROP_FLOW, selected(view)->name);
-}
-
-static Outcome agent_confirmed(View *view, G_GNUC_UNUSED void *data)
-{
-    return launch_lasting(view->app,
-                          &(Launch){"The agent", (const char *[]){"agent", NULL}, false});
-}
-
-static char *ask_dismissal(G_GNUC_UNUSED Warehouse *warehouse, const Subject *subject,
-                           G_GNUC_UNUSED GError **error)
-{
-    return g_strdup_printf(
-        "Stop %s, on whichever host?\n\nRuns that are under way finish first. No job "
-        "runs on its schedule until an agent is started again.",
-        figure_counted(subject->number, "agent").text);
-}
-
-static char *perform_dismissal(Warehouse *warehouse, G_GNUC_UNUSED const Subject *subject,
-                               GError **error)
-{
-    return agents_dismiss(warehouse, error) ? g_strdup("The agent has been told to stop") : NULL;
-}
-
-static Outcome switch_agent(View *view)
-{
-    static const Change dismissal = {"Agent", "stop", ask_dismissal, false, perform_dismissal};
-    const JobsStatus *status = list_table(view)->sheet->data;
-    if (status && status->agents) {
-        return change_propose(view, &dismissal, &(Subject){.number = status->agents});
-    }
-    return OUTCOME_PUSH(dialog_confirm(
-        &(Confirm){.title = "Agent", .verb = "start", .yes = agent_confirmed},
-        "Start an agent?\n\nIt runs jobs on their schedules, also after the console has closed, "
-        "until A stops it or the machine goes down."));
-}
-
-/* The selected row's item is its JobStatus. */
-static const Binding bindings[] = {
-    {ACTION_RUN, run, NULL, needs_enabled},
-    {ACTION_OPEN, open_slices, "slices", needs_job},
-    {ACTION_NEW, forms_new_job, NULL, NULL},
-    {ACTION_EDIT, edit, NULL, list_needs_row},
-    {ACTION_DRY_RUN, dry_run, NULL, needs_enabled},
-    {ACTION_ENABLE, switch_job, NULL, needs_job},
-    {ACTION_LOAD_AGAIN, load_again, NULL, needs_job},
-    {ACTION_FORCE, force, "force", needs_enabled},
-    {ACTION_NEW_FLOW, forms_new_flow, NULL, NULL},
-    {ACTION_RUN_ALL, run_all, NULL, list_needs_row},
-    {ACTION_AGENT, switch_agent, NULL, NULL},
-    {ACTION_DROP, drop, NULL, list_needs_row},
-    {0},
-};
 
 static void note_if_started(View *view, Doc *started, const char *name)
 {
@@ -366,6 +232,6 @@ static void refresh(View *view)
 View *screen_jobs(void)
 {
     static const ListClass class = {
-        .read = read_jobs, .refresh = refresh, .bindings = bindings, .describe = describe};
+        .read = read_jobs, .refresh = refresh, .bindings = job_bindings, .describe = describe};
     return list_new(&class, "Jobs", NULL);
 }
