@@ -28,6 +28,7 @@ static inline bool member_has_key(const Pipeline *pipeline, const Member *member
 /* observe.c: what the rows say. Sorts them by time, and gives a reason to those that conflict or
  * are held back. Leaves the sweeps to the caller. */
 News member_observe(Pipeline *pipeline, Member *member);
+bool member_rows_agree(const IntakeRow *a, const IntakeRow *b);
 
 /* member_roll.c: keeps the roll up to date, for a member whose one row confirms its open version,
  * and for one whose edits have been written. `edits` is NULL where it has no timeline. */

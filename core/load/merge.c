@@ -3,7 +3,7 @@
 #include "core/load/member.h"
 #include "core/load/record.h"
 
-enum { MEMBERS_BETWEEN_REPORTS = 4096 };
+enum { MEMBERS_BETWEEN_REPORTS = 4096, ROWS_BEFORE_FOLDING = 1 << 16 };
 
 /* One sorted side, and the copies of the current member's records that have been taken from it. */
 typedef struct {
@@ -43,6 +43,21 @@ static void *room_for(Side *side, size_t index, size_t size)
     return (char *)side->rows + index * size;
 }
 
+/* A member's rows are held in memory. Once they are many, one that only repeats the last is left
+ * out, so that a small gzip file of one row can't fill it. */
+static bool is_repeat(const Merge *merge, size_t count, const Record *record)
+{
+    if (count < ROWS_BEFORE_FOLDING) {
+        return false;
+    }
+    const IntakeRow *last = (const IntakeRow *)merge->fresh.rows + count - 1;
+    IntakeRow row;
+    intake_unpack(merge->pipeline, record->body, record->body_length, &row);
+    return !row.reason && !last->reason && row.part == last->part && row.time == last->time &&
+           row.end == last->end && value_equal(&row.sequence, &last->sequence) &&
+           member_rows_agree(&row, last);
+}
+
 static bool gather(Merge *merge, Member *member, GError **error)
 {
     Side *fresh = &merge->fresh, *stored = &merge->stored;
@@ -54,7 +69,7 @@ static bool gather(Merge *merge, Member *member, GError **error)
     *member = (Member){.key = merge->key, .packed_key = merge->member_key, .arena = &merge->arena};
     while (is_at_member(merge, fresh)) {
         size_t length = fresh->next.body_length;
-        if (!intake_is_name(&fresh->next)) {
+        if (!intake_is_name(&fresh->next) && !is_repeat(merge, member->row_count, &fresh->next)) {
             intake_unpack(merge->pipeline, keep(merge, fresh->next.body, length), length,
                           room_for(fresh, member->row_count++, sizeof(IntakeRow)));
         }

@@ -18,7 +18,7 @@ static bool is_usable(const IntakeRow *row)
     return !row->reason && row->kind != INTAKE_PICKED;
 }
 
-static bool rows_agree(const IntakeRow *a, const IntakeRow *b)
+bool member_rows_agree(const IntakeRow *a, const IntakeRow *b)
 {
     return a->kind == b->kind && a->packed_length == b->packed_length &&
            memcmp(a->packed, b->packed, a->packed_length) == 0;
@@ -68,7 +68,7 @@ static const IntakeRow *settle_rivals(Rivals rivals, Arena *arena)
         if (row == rivals.top || !is_contender(&rivals, row)) {
             continue;
         }
-        if (!rows_agree(row, rivals.top)) {
+        if (!member_rows_agree(row, rivals.top)) {
             reject_conflict(&rivals, row, arena);
             return NULL;
         }

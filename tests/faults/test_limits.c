@@ -77,6 +77,8 @@ static void test_gzip_bombs(G_GNUC_UNUSED void **state)
 {
     assert_gzip_bomb_refused("fill 0 x", "16 MiB");
     assert_gzip_bomb_refused("yes 1", "unpacks past the limit");
+    assert_contains(program_output(CAPPED "(echo id; yes 1 | head -6000000) | gzip >in; " LOAD),
+                    "6000000 read, 1 inserted");
 }
 
 /* One part of the workbook starts with `start`, and goes on with 300 MB of `piece`. */
