@@ -119,6 +119,11 @@ void job_files_free(JobFiles *files)
     }
 }
 
+char *job_files_none_text(const Job *job)
+{
+    return g_strdup_printf("no file matches %s in %s", job->files, job->source->location);
+}
+
 bool job_files_store(Db *db, const Job *job, const char *name, const FileEntry *entry,
                      GError **error)
 {

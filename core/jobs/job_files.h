@@ -31,6 +31,8 @@ JobFiles *job_files_read(const JobReader *reader, JobsLook look, GError **error)
 void job_files_free(JobFiles *files);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(JobFiles, job_files_free)
 
+/* Says that the pattern has never matched a file, which may be a slip. */
+char *job_files_none_text(const Job *job);
 /* Inside the caller's lock. */
 bool job_files_store(Db *db, const Job *job, const char *name, const FileEntry *entry,
                      GError **error);

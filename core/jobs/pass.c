@@ -20,6 +20,19 @@ void jobs_note(const JobsRequest *request, const char *name, bool is_fault, cons
     }
 }
 
+int64_t pass_live_number(const Job *job)
+{
+    return -1 - (int64_t)g_str_hash(job->name);
+}
+
+static void show_life(const Pass *pass)
+{
+    if (!pass->request->dry_run) {
+        db_progress_publish(pass->reader.warehouse->db,
+                            &(DbProgress){pass_live_number(pass->reader.job), .phase = "source"});
+    }
+}
+
 Portion portion_new(const char *label, void *context)
 {
     return (Portion){.label = label,
@@ -121,6 +134,7 @@ static void conclude(Pass *pass, const char *label, const RunResult *result, GEr
 {
     const JobsListener *listener = &pass->request->listener;
     pass->runs++;
+    show_life(pass);
     if (listener->finished) {
         listener->finished(listener->context, pass->reader.job, label, result, failure);
     }
@@ -219,7 +233,10 @@ void pass_run(Pass *pass, Warehouse *warehouse, const Job *job)
     GError *failure = NULL;
     if (!job_reader_open(&pass->reader, warehouse, warehouse->model, job, &failure)) {
         pass_fail(pass, failure);
-    } else if (job->files) {
+        return;
+    }
+    show_life(pass);
+    if (job->files) {
         pass_files(pass);
     } else if (job->slice.column) {
         pass_slices(pass);

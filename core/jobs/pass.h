@@ -23,6 +23,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pass, pass_clear)
 void jobs_note(const JobsRequest *request, const char *name, bool is_fault, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
+/* Outside its runs, as while it reads its source, a pass publishes its progress under this number,
+ * which no run has. */
+int64_t pass_live_number(const Job *job);
+
 /* The rest is for the kinds of pass. */
 
 /* One run's input, and what the job stores with it. */

@@ -121,6 +121,10 @@ void pass_files(Pass *pass)
         pass_fail(pass, failure);
         return;
     }
+    if (!found->all->len && !pass->request->repeats) {
+        g_autofree char *text = job_files_none_text(pass->reader.job);
+        jobs_note(pass->request, pass->reader.job->name, false, "%s", text);
+    }
     g_autoptr(GArray) rivals = g_array_new(FALSE, FALSE, sizeof(DatedFile));
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) restamped = g_ptr_array_new();

@@ -2,7 +2,6 @@
 
 #include "core/jobs/alarm.h"
 #include "core/jobs/duty.h"
-#include "core/jobs/pass.h"
 #include "core/jobs/staging.h"
 #include "core/jobs/turn.h"
 #include "db/cancel.h"
@@ -123,20 +122,19 @@ static bool look_after_jobs(Warehouse *warehouse, const JobsRequest *request, co
                             GError **error)
 {
     g_autoptr(Model) model = model_ref(warehouse->model);
-    for (const Job *job = model->jobs; job < model->jobs + model->job_count; job++) {
-        if (has_names(request) && !is_among(duties, job->name)) {
-            continue;
-        }
-        g_autoptr(GError) failure = NULL;
-        if (!request->dry_run && !staging_expire(warehouse, job, &failure)) {
-            jobs_note(request, job->name, false, "its old staging tables stay: %s",
-                      failure->message);
-        }
-        if (!cancel_check(error) || !alarm_if_overdue(warehouse, request, job, error)) {
-            return false;
+    const Job *end = model->jobs + model->job_count;
+    bool ok = true;
+    for (const Job *job = model->jobs; ok && job < end; job++) {
+        ok = (has_names(request) && !is_among(duties, job->name)) ||
+             (cancel_check(error) && alarm_if_overdue(warehouse, request, job, error));
+    }
+    for (const Job *job = model->jobs; ok && !request->dry_run && job < end; job++) {
+        ok = staging_expire(warehouse, job, error);
+        if (!ok) {
+            g_prefix_error(error, "the old staging tables of %s can't be dropped: ", job->name);
         }
     }
-    return true;
+    return ok;
 }
 
 bool jobs_run(Warehouse *warehouse, const JobsRequest *request, GError **error)

@@ -152,7 +152,14 @@ static Field spell(Speller *speller, const Value *value, Type type)
     }
     GString *text = g_string_truncate(speller->text, 0);
     bool is_text = value->kind == VALUE_TEXT || value->kind == VALUE_BLOB;
-    if (!is_text) {
+    if (value->kind == VALUE_BLOB && !speller->view->is_loose) {
+        /* As PostgreSQL spells it. In a loose view, bytes are as likely to be text. */
+        is_text = false;
+        g_string_append(text, "\\x");
+        for (uint32_t i = 0; i < value->length; i++) {
+            g_string_append_printf(text, "%02x", (unsigned char)value->text[i]);
+        }
+    } else if (!is_text) {
         value_append(text, value, type.scale);
         g_string_append(text,
                         value->kind == VALUE_TIMESTAMP && speller->view->marks_utc ? "Z" : "");
@@ -194,10 +201,11 @@ static char *narrowed_query(SourceView *view, const char *narrowing)
 
 bool source_view_read(SourceView *view, const char *narrowing, RowSink sink, GError **error)
 {
-    /* What a loose column declares says little, so its values are taken as they are held. */
+    /* A source's values are taken as they are held: what a loose column declares says little, and
+     * a timestamp with a zone keeps its offset. */
     g_autofree DbColumn *untyped = g_new0(DbColumn, view->declared.width);
     DbTable shape = view->declared;
-    shape.columns = view->is_loose && !view->is_warehouse ? untyped : shape.columns;
+    shape.columns = view->is_warehouse ? shape.columns : untyped;
 
     g_autofree char *sql = narrowed_query(view, narrowing);
     g_autofree Field *fields = g_new(Field, shape.width);
@@ -263,6 +271,7 @@ char *source_view_narrow_to_times(const SourceView *view, int field, Instant fro
     instant_format(from - margin, lower);
     instant_format(to + margin, upper);
     /* A column without a zone ignores the offset. */
-    return sql_format("WHERE %N IS NULL OR %N BETWEEN '%s+00' AND '%s+00'", column->name,
-                      column->name, lower, upper);
+    return sql_format("WHERE %N IS NULL OR %N IN ('infinity', '-infinity') "
+                      "OR %N BETWEEN '%s+00' AND '%s+00'",
+                      column->name, column->name, column->name, lower, upper);
 }

@@ -3,8 +3,7 @@
 #include "core/jobs/agent.h"
 #include "core/jobs/alarm.h"
 #include "core/jobs/duty.h"
-#include "core/jobs/job_files.h"
-#include "core/jobs/progress.h"
+#include "core/jobs/pass.h"
 #include "core/jobs/slice_grid.h"
 
 #include <inttypes.h>
@@ -24,6 +23,11 @@ const char *job_state_name(JobState state)
         [JOB_DISABLED] = "disabled",
     };
     return names[state];
+}
+
+static bool is_live(const JobStatus *status)
+{
+    return status->live.phase[0] != '\0';
 }
 
 static void status_clear(void *data)
@@ -67,7 +71,7 @@ static void follow_flows(const Survey *survey, JobStatus *status)
         if (!g_strv_contains((const char *const *)flow->flow->jobs, status->name)) {
             continue;
         }
-        flow->live = status->live.run_no ? status->live : flow->live;
+        flow->live = is_live(status) ? status->live : flow->live;
         status->schedule = status->schedule ? status->schedule : flow->schedule;
         if (flow->next != INSTANT_NONE &&
             (status->next == INSTANT_NONE || flow->next < status->next)) {
@@ -115,6 +119,8 @@ static bool count_files(const Survey *survey, JobStatus *status, GError **error)
     if (!files) {
         status->why = g_strdup(trouble->message);
         files = job_files_read(&reader, LOOK_STORED, error);
+    } else if (!files->all->len && survey->look == LOOK_FOLDERS) {
+        status->why = job_files_none_text(status->job);
     }
     for (guint i = 0; files && i < files->all->len; i++) {
         const JobFile *file = files->all->pdata[i];
@@ -151,6 +157,12 @@ static bool read_job(const Survey *survey, JobStatus *status, GError **error)
         !read_newest_run(survey->warehouse->db, status, error)) {
         return false;
     }
+    DbProgress live;
+    if (!is_live(status) &&
+        db_progress_read(survey->warehouse->db, pass_live_number(status->job), &live)) {
+        status->live = live;
+        status->live.run_no = 0;
+    }
     status->done_at = freshness.done_at;
     status->overdue = freshness.is_overdue;
     follow_flows(survey, status);
@@ -159,7 +171,7 @@ static bool read_job(const Survey *survey, JobStatus *status, GError **error)
 
 static JobState state_of(const JobStatus *status, Instant now)
 {
-    if (status->live.run_no) {
+    if (is_live(status)) {
         return JOB_RUNNING;
     }
     if (status->job && !status->job->enabled) {
@@ -181,7 +193,9 @@ static char *state_in_words(const Survey *survey, const JobStatus *status)
         status->next == INSTANT_NONE ? NULL : grid_time_text(survey->all->model, status->next);
     switch (status->state) {
     case JOB_RUNNING:
-        return g_strdup_printf("run %" PRId64 " is %s", status->live.run_no, status->live.phase);
+        return status->live.run_no ? g_strdup_printf("run %" PRId64 " is %s", status->live.run_no,
+                                                     status->live.phase)
+                                   : g_strdup("reading its source");
     case JOB_DISABLED:
         return g_strdup("disabled");
     case JOB_RETRYING:
@@ -238,7 +252,7 @@ JobsStatus *jobs_status(Warehouse *warehouse, JobsLook look, GError **error)
         Duty duty = duty_of_job(model, &model->jobs[i]);
         JobStatus *status = &g_array_index(all->jobs, JobStatus, i);
         ok = read_duty(&survey, &duty, status, error) && read_job(&survey, status, error);
-        any_is_live |= status->live.run_no != 0;
+        any_is_live |= is_live(status);
     }
     if (!ok || !agents_alive(warehouse->db, any_is_live, &all->agents, &all->agent_since, error)) {
         return NULL;

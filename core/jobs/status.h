@@ -37,7 +37,7 @@ typedef struct {
     int64_t pending;   /* files, or slices that have begun and that no run has looked at */
     Instant done_at;   /* the end of its newest done run */
     bool overdue;
-    DbProgress live; /* `run_no` is 0 unless a run is at work */
+    DbProgress live; /* `run_no` is 0 unless a run is at work, even while the source is read */
 } JobStatus;
 
 typedef struct {

@@ -26,6 +26,9 @@ bool postgres_configure(Postgres *postgres, GError **error)
     if (postgres->schema) {
         sql_append(sql, "%s SET search_path = %N;", warehouse_settings, postgres->schema);
     }
+    if (postgres->mode == DB_SOURCE) {
+        g_string_append(sql, "SET lock_timeout = '10s';"); /* a locked source holds no job up */
+    }
     if (postgres->mode == DB_SOURCE || postgres->mode == DB_READ) {
         g_string_append(sql, "SET default_transaction_read_only = on");
     }

@@ -10,8 +10,9 @@ static gboolean with_source;
 
 typedef struct {
     Output *output;
-    GError *failure; /* of the output */
-    GPtrArray *summaries;
+    GError *failure;   /* of the output */
+    GArray *summaries; /* of CheckSummary */
+    GPtrArray *names;  /* of their entities, which may not outlive the check */
 } CheckPrinter;
 
 static void print_finding(void *context, const Finding *finding)
@@ -20,6 +21,12 @@ static void print_finding(void *context, const Finding *finding)
     const Value row[] = {value_text(finding->entity->name), value_text(finding->key_text),
                          finding->surrogate ? value_integer(finding->surrogate) : VALUE_NONE,
                          value_text(finding->fault)};
+    /* What concerns jobs is found after the entity has been summed up. */
+    guint index = 0;
+    if (g_ptr_array_find_with_equal_func(printer->names, finding->entity->name, g_str_equal,
+                                         &index)) {
+        g_array_index(printer->summaries, CheckSummary, index).faults++;
+    }
     say_progress_end();
     if (!printer->failure) {
         output_row(printer->output, row, &printer->failure);
@@ -28,9 +35,16 @@ static void print_finding(void *context, const Finding *finding)
 
 static void keep_summary(void *context, const CheckSummary *summary)
 {
+    const CheckPrinter *printer = context;
+    g_array_append_vals(printer->summaries, summary, 1);
+    g_ptr_array_add(printer->names, g_strdup(summary->entity->name));
+}
+
+static char *summary_line(const char *entity, const CheckSummary *summary)
+{
     GString *line = g_string_new(NULL);
-    g_string_printf(line, "%s: %" PRId64 " row%s, %" PRId64 " fault%s", summary->entity->name,
-                    summary->rows, plural(summary->rows), summary->faults, plural(summary->faults));
+    g_string_printf(line, "%s: %" PRId64 " row%s, %" PRId64 " fault%s", entity, summary->rows,
+                    plural(summary->rows), summary->faults, plural(summary->faults));
     if (summary->not_arrived) {
         g_string_append_printf(line, "; %" PRId64 " at -99, waiting for a member",
                                summary->not_arrived);
@@ -39,7 +53,7 @@ static void keep_summary(void *context, const CheckSummary *summary)
         g_string_append_printf(line, "; %" PRId64 " open reject%s", summary->open_rejects,
                                plural(summary->open_rejects));
     }
-    g_ptr_array_add(((CheckPrinter *)context)->summaries, g_string_free(line, FALSE));
+    return g_string_free(line, FALSE);
 }
 
 static bool show_progress(void *context, const Entity *entity, double fraction)
@@ -73,8 +87,9 @@ static bool run_check(Call *call, GError **error)
     };
     static const DbTable shape = {NULL, columns, G_N_ELEMENTS(columns)};
     g_autoptr(Output) output = output_new(stdout, &shape, &call->output);
-    g_autoptr(GPtrArray) summaries = g_ptr_array_new_with_free_func(g_free);
-    CheckPrinter printer = {.output = output, .summaries = summaries};
+    g_autoptr(GArray) summaries = g_array_new(FALSE, FALSE, sizeof(CheckSummary));
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    CheckPrinter printer = {.output = output, .summaries = summaries, .names = names};
     if (!call_connect(call, DB_READ, error) || !check_loaded(call, &printer, error)) {
         return false;
     }
@@ -84,7 +99,9 @@ static bool run_check(Call *call, GError **error)
         return false;
     }
     for (size_t i = 0; i < summaries->len; i++) {
-        (is_table ? say_result : say_message)("%s", (const char *)summaries->pdata[i]);
+        g_autofree char *line =
+            summary_line(names->pdata[i], &g_array_index(summaries, CheckSummary, i));
+        (is_table ? say_result : say_message)("%s", line);
     }
     call_record(call, has_faults ? STATUS_FAILED : STATUS_DONE);
     return true;

@@ -28,8 +28,10 @@ static GString *counts_line(const char *input, const RunResult *result)
 char *run_summary_line(const char *input, const RunResult *result)
 {
     if (result->status != RUN_DONE) {
-        return g_strdup_printf("run %" PRId64 " %s, %s: %s", result->run_no,
-                               run_status_name(result->status), input, result->message);
+        bool names_input = strstr(result->message, input) != NULL;
+        return g_strdup_printf("run %" PRId64 " %s%s%s: %s", result->run_no,
+                               run_status_name(result->status), names_input ? "" : ", ",
+                               names_input ? "" : input, result->message);
     }
     GString *line = counts_line(input, result);
     if (result->message) {

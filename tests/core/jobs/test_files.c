@@ -97,6 +97,9 @@ static void test_parts_of_a_snapshot_are_refused_whenever_they_come(G_GNUC_UNUSE
 static void test_a_missing_folder_fails_a_run(G_GNUC_UNUSED void **state)
 {
     define("");
+    assert_runs("", ALL_JOBS);
+    assert_contains(jobs_notes(), "no file matches *.csv");
+    assert_contains(jobs_standing("j"), "no file matches *.csv");
     assert_int_equal(remove("in"), 0);
     assert_contains(jobs_standing("j"), "cannot read the folder");
     assert_runs("j:failed", ALL_JOBS);

@@ -159,6 +159,22 @@ static void test_slices_follow_the_zone_across_a_clock_change(G_GNUC_UNUSED void
                  "2024-03-30 23:00:00|2024-03-31 22:00:00");
 }
 
+static void test_a_time_with_an_offset_ignores_the_zone(G_GNUC_UNUSED void **state)
+{
+    assert_ok(fixture_apply("settings: {timezone: Australia/Sydney}", &test_error));
+    define("timestamptz", DAILY);
+    add("A", "a", "02 00:00:00+00");
+    jobs_change_source("INSERT INTO journal VALUES ('B', 'b', 'infinity', NULL)");
+    assert_runs("j:2", ALL_JOBS);
+    assert_ok(fixture_apply("entities: {e: {kind: dimension, key: [id], columns: {id: text}}}\n"
+                            "jobs: {k: {entity: e, source: warehouse, table: d_current, slice: "
+                            "{column: valid_from, start: 2024-01-01, every: 1 day}}}",
+                            &test_error));
+    assert_runs("k:1", ALL_JOBS);
+    assert_string_equal(fixture_versions("d", "id"), "A|2|open");
+    assert_string_equal(fixture_versions("e", "id"), "A|2|open");
+}
+
 static void test_each_slice_may_be_a_snapshot(G_GNUC_UNUSED void **state)
 {
     define("timestamp", DAILY ", input: {feed: snapshot}");
@@ -250,6 +266,7 @@ int main(void)
         fixture_test(test_a_large_source_is_narrowed_to_every_spelling),
         fixture_test(test_a_failed_slice_holds_the_later_ones),
         fixture_test(test_slices_follow_the_zone_across_a_clock_change),
+        fixture_test(test_a_time_with_an_offset_ignores_the_zone),
         fixture_test(test_each_slice_may_be_a_snapshot),
         fixture_test(test_a_key_view_picks_members_and_ends_those_without_rows),
         fixture_test(test_a_member_without_rows_ends_at_its_newest_pick),

@@ -4,6 +4,7 @@
 #include "core/store/apply.h"
 #include "tests/support/jobs.h"
 
+#define DAILY "slice: {column: ts, start: 2024-01-01, every: 1 day}"
 #define ENTITY_D "entities: {d: {kind: dimension, key: [id], columns: {id: text, city: text}}}\n"
 
 static void test_layers_load_in_the_order_of_their_needs(G_GNUC_UNUSED void **state)
@@ -54,6 +55,29 @@ static void test_a_source_is_only_read(G_GNUC_UNUSED void **state)
     }
     assert_ok(fixture_apply("jobs: {j: {entity: d, source: app, table: t}}", &test_error));
     assert_runs("j:1", ALL_JOBS);
+}
+
+static void test_only_picked_members_are_read(G_GNUC_UNUSED void **state)
+{
+    /* Reading the row of `b` overflows. */
+    jobs_create_source(
+        "CREATE TABLE t (id text PRIMARY KEY, n bigint, ts timestamp); INSERT INTO t "
+        "VALUES ('a', 1, '2024-01-01'), ('b', -9223372036854775807 - 1, '2020-01-01')");
+    assert_ok(fixture_apply(ENTITY_D "jobs: {j: {entity: d, source: app, keys: SELECT * FROM t, "
+                                     "query: 'SELECT id, abs(n) AS city FROM t', " DAILY "}}",
+                            &test_error));
+    assert_runs("j:1", ALL_JOBS);
+}
+
+static void test_binary_values_load_as_text(G_GNUC_UNUSED void **state)
+{
+    bool is_postgres = target_is_postgres();
+    jobs_create_source(is_postgres
+                           ? "CREATE TABLE t AS SELECT 'a' AS id, decode('00ff', 'hex') AS city"
+                           : "CREATE TABLE t AS SELECT 'a' AS id, x'4f736c6f' AS city");
+    assert_ok(fixture_apply(ENTITY_D "jobs: {j: {entity: d, source: app, table: t}}", &test_error));
+    assert_runs("j:1", ALL_JOBS);
+    assert_query("SELECT city FROM d_current", is_postgres ? "\\x00ff" : "Oslo");
 }
 
 static void draft_and_apply(const char *source, const char *mask)
@@ -124,8 +148,6 @@ static void compare_table(const char *settings, const char *expected)
     assert_string_equal(differences(), "=the source of j can't be compared");
 }
 
-#define DAILY "slice: {column: ts, start: 2024-01-01, every: 1 day}"
-
 static void test_a_snapshot_is_compared(G_GNUC_UNUSED void **state)
 {
     compare_table("", "added=missing edited=different gone=extra");
@@ -161,6 +183,8 @@ int main(void)
         fixture_test(test_layers_load_in_the_order_of_their_needs),
         fixture_test(test_a_query_on_the_warehouse_sees_what_before_prepared),
         fixture_test(test_a_source_is_only_read),
+        fixture_test(test_only_picked_members_are_read),
+        fixture_test(test_binary_values_load_as_text),
         fixture_test(test_tables_are_drafted_with_their_types_and_keys),
         fixture_test(test_dated_files_are_drafted_as_one_job),
         fixture_test(test_a_snapshot_is_compared),

@@ -1,5 +1,5 @@
 /* The agent as a process: its log, its signals, and changes of the model under it. */
-#include "tests/support/fixture.h"
+#include "tests/support/jobs.h"
 #include "tests/support/program.h"
 
 #include <signal.h>
@@ -82,6 +82,22 @@ static void test_sigterm_cancels_the_run_and_leaves_it_due(G_GNUC_UNUSED void **
                     ",due,");
 }
 
+static void test_a_job_is_running_while_it_reads_its_source(G_GNUC_UNUSED void **state)
+{
+    define("a", "SELECT 1 AS id");
+    assert_ok(fixture_apply("jobs: {a: {entity: a, source: warehouse, query: '" ENDLESS
+                            "', schedule: "
+                            "daily 02:00, slice: {column: id, start: 2024-01-01, every: 1 day}}}",
+                            &test_error));
+    start_agent();
+    for (int i = 0; i < MOST_POLLS && !g_str_has_prefix(jobs_standing("a"), "running"); i++) {
+        g_usleep(POLL_MICROSECONDS);
+    }
+    assert_contains(jobs_standing("a"), "reading its source");
+    stop_agent(SIGTERM);
+    assert_contains(jobs_standing("a"), "due|");
+}
+
 static int end_agent(void **state)
 {
     if (agent) {
@@ -98,6 +114,8 @@ int main(void)
         cmocka_unit_test_setup_teardown(test_cancelling_a_run_leaves_the_agent_at_work,
                                         fixture_setup, end_agent),
         cmocka_unit_test_setup_teardown(test_sigterm_cancels_the_run_and_leaves_it_due,
+                                        fixture_setup, end_agent),
+        cmocka_unit_test_setup_teardown(test_a_job_is_running_while_it_reads_its_source,
                                         fixture_setup, end_agent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
