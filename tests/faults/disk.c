@@ -93,10 +93,11 @@ static DiskAnswer step(void)
 static int write_file(sqlite3_file *file, const void *bytes, int length, sqlite3_int64 offset)
 {
     DiskAnswer answer = step();
-    length = answer == DISK_WORKS ? length : length / 2;
+    bool works = answer == DISK_WORKS || answer == DISK_LIES;
+    length = works ? length : length / 2;
     note_change(opened(file)->path, offset, bytes, length);
     int status = opened(file)->real->xWrite(file, bytes, length, offset);
-    return answer == DISK_WORKS ? status : answer == DISK_FAILS ? SQLITE_IOERR_WRITE : SQLITE_FULL;
+    return works ? status : answer == DISK_FAILS ? SQLITE_IOERR_WRITE : SQLITE_FULL;
 }
 
 static int truncate_file(sqlite3_file *file, sqlite3_int64 size)
@@ -110,8 +111,9 @@ static int truncate_file(sqlite3_file *file, sqlite3_int64 size)
 
 static int sync_file(sqlite3_file *file, G_GNUC_UNUSED int flags)
 {
-    if (step() != DISK_WORKS) {
-        return SQLITE_IOERR_FSYNC;
+    DiskAnswer answer = step();
+    if (answer != DISK_WORKS) {
+        return answer == DISK_LIES ? SQLITE_OK : SQLITE_IOERR_FSYNC;
     }
     Followed *synced = find_followed(opened(file)->path);
     if (synced) {

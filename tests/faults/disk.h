@@ -5,7 +5,12 @@
 
 #include <glib.h>
 
-typedef enum { DISK_WORKS, DISK_FAILS, DISK_IS_FULL } DiskAnswer;
+typedef enum {
+    DISK_WORKS,
+    DISK_FAILS,
+    DISK_IS_FULL,
+    DISK_LIES, /* it reports a sync that it doesn't do */
+} DiskAnswer;
 
 /* Puts this disk under every SQLite database that is opened from now on. */
 void disk_install(void);

@@ -75,16 +75,19 @@ static DiskAnswer cut_power(void)
     return DISK_WORKS;
 }
 
+static DiskAnswer lie(void)
+{
+    return DISK_LIES;
+}
+
 /* Returns the number of the first cut after the operation had reported success. */
-static int perform_with_cuts(const Operation *operation, const char *synchronous)
+static int perform_with_cuts(const Operation *operation, DiskAnswer (*step)(void))
 {
     g_clear_pointer(&fixture, warehouse_close);
     disk_follow(trial_target());
     open_fixture();
-    assert_ok(!synchronous ||
-              sql_run(fixture->db, &test_error, "PRAGMA synchronous = %s", synchronous));
     cuts = 0;
-    disk_on_step(cut_power);
+    disk_on_step(step);
     assert_ok(operation->perform(&test_error));
     int reported = cuts;
     cut_power();
@@ -97,18 +100,15 @@ static int perform_with_cuts(const Operation *operation, const char *synchronous
 
 static void cut_power_at_every_step(const Operation *operation)
 {
-    int reported = perform_with_cuts(operation, NULL);
+    int reported = perform_with_cuts(operation, cut_power);
     for (int cut = 0; cut < cuts; cut++) {
         assert_true(trial_inspect(remains_name(cut)) == STATE_AFTER || cut < reported);
         unlink(remains_name(cut));
         trial_count_fault();
     }
-    /* The simulation has teeth: with fewer syncs, what was reported as done is lost. */
-    if (!operation->tidies_afterwards) {
-        trial_prepare();
-        reported = perform_with_cuts(operation, "NORMAL");
-        assert_int_equal(trial_inspect(remains_name(reported)), STATE_BEFORE);
-    }
+    /* The simulation has teeth: without syncs, what was reported as done is lost. */
+    trial_prepare();
+    assert_int_equal(trial_inspect(remains_name(perform_with_cuts(operation, lie))), STATE_BEFORE);
 }
 
 int main(void)
