@@ -303,6 +303,12 @@ bool db_watch(Db *db, const char *table, const char *name, const char *sql, bool
     return db->driver->watch(db, table, name, sql, was_watched, error);
 }
 
+bool db_hold_watched(Db *db, const char *table, GError **error)
+{
+    TAKE_TURN(db);
+    return !db->driver->hold_watched || db->driver->hold_watched(db, table, error);
+}
+
 bool db_unwatch(Db *db, const char *name, GError **error)
 {
     TAKE_TURN(db);

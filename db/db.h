@@ -126,8 +126,8 @@ bool db_is_cluster(const Db *db);
 /* On a cluster, spreads a new table by a column, beside the others whose column has that type; or
  * with NULL, copies it to every node. Elsewhere it does nothing. */
 bool db_distribute(Db *db, const char *table, const char *column, GError **error);
-/* Before a table's first fill, drops its primary key and its `sk_` indexes, where building them
- * afterwards is faster and no reader has to wait. A rollback need not bring them back. */
+/* Before a table's first fill, drops its primary key and its unique `sk_` indexes, where building
+ * them afterwards is faster and no reader has to wait. A rollback need not bring them back. */
 void db_shed_indexes(Db *db, const char *table);
 /* If they were shed, builds the primary key again as `index`, and leaves the others to the caller.
  */
@@ -138,10 +138,12 @@ bool db_reindexes_unseen(const Db *db);
 /* Creates the view, or gives it further columns at its end; its grants and dependents stay. */
 bool db_extend_view(Db *db, const char *name, const char *query, GError **error);
 /* Has the database run `sql` whenever anyone updates or deletes rows of the table. `name` needs no
- * quotes. Only where db_can_watch. */
+ * quotes. Only where db_can_watch. Where a role lacks the right, the table stays unwatched. */
 bool db_watch(Db *db, const char *table, const char *name, const char *sql, bool *was_watched,
               GError **error);
 bool db_can_watch(const Db *db);
+/* Until this transaction ends, others' changes to a watched table wait. */
+bool db_hold_watched(Db *db, const char *table, GError **error);
 /* Spares changes in bulk the cost of a watch, where it has any. */
 bool db_unwatch(Db *db, const char *name, GError **error);
 /* The names of the tables and views, sorted. */

@@ -34,9 +34,10 @@ typedef struct {
     void (*shed_indexes)(Db *db, const char *table);
     bool (*restore_key)(Db *db, const DbTable *table, const char *index, bool *was_shed,
                         GError **error);
-    /* These two may be NULL. */
+    /* These three may be NULL. */
     bool (*watch)(Db *db, const char *table, const char *name, const char *sql, bool *was_watched,
                   GError **error);
+    bool (*hold_watched)(Db *db, const char *table, GError **error);
     bool (*unwatch)(Db *db, const char *name, GError **error);
     /* Makes an empty database ready to become a warehouse. May be NULL. */
     bool (*initialize)(Db *db, GError **error);
@@ -54,6 +55,8 @@ typedef struct {
 
     /* Queries for one column of names; the second takes the table as `$1`. */
     const char *tables_sql, *primary_key_sql;
+    /* Follows the migrations. May be NULL. */
+    const char *tuning_sql;
     /* A warehouse may be created beside tables that are already there. */
     bool shares_its_tables;
     bool reindexes_unseen;

@@ -64,5 +64,6 @@ bool migrate_to_newest(Db *db, GError **error)
             run_step(db, steps[format], error) && db_run(db, "UPDATE sk_format SET version = $1",
                                                          DB_ARGS(value_integer(format + 1)), error);
     }
-    return db_finish(db, ok, error);
+    const char *tuning = db->driver->tuning_sql;
+    return db_finish(db, ok && (!tuning || db_script(db, tuning, error)), error);
 }

@@ -161,15 +161,12 @@ static bool plan_sweep(Pipeline *pipeline, GError **error)
 static bool merge_and_write(Pipeline *pipeline, GError **error)
 {
     Run *run = pipeline->run;
-    bool is_first = pipeline->layout->stores[STORE_VERSIONS].last_id == 0 && !run->request->dry_run;
-    if (is_first) {
-        schema_shed_indexes(pipeline->db, pipeline->layout, (int64_t)sorter_count(pipeline->rows));
-    }
     pipeline->changes =
         changes_new(run, &pipeline->behaviours, pipeline->lookups, pipeline->parts->len > 0);
     return merge_members(pipeline, error) && changes_finish(pipeline->changes, error) &&
-           (!is_first || (run_progress(run, "indexing", 0, INTAKE_SHARE + MERGE_SHARE, error) &&
-                          schema_restore_indexes(pipeline->db, pipeline->layout, error)));
+           (!run_is_first(run) ||
+            (run_progress(run, "indexing", 0, INTAKE_SHARE + MERGE_SHARE, error) &&
+             schema_restore_indexes(pipeline->db, pipeline->layout, error)));
 }
 
 bool pipeline_load(Pipeline *pipeline, GError **error)
@@ -178,6 +175,9 @@ bool pipeline_load(Pipeline *pipeline, GError **error)
     int64_t expected_rows = 0;
     for (size_t i = 0; i < pipeline->parts->len; i++) {
         expected_rows += input_estimated_rows(pipeline_part(pipeline, i)->input);
+    }
+    if (run_is_first(run)) {
+        schema_shed_indexes(pipeline->db, pipeline->layout, expected_rows);
     }
     pipeline->references =
         references_new(run->warehouse, pipeline->layout->entity, expected_rows, error);

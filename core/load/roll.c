@@ -37,6 +37,10 @@ static void add_roll(Rolls *rolls, Roll roll)
 
 Rolls *rolls_read(Db *db, const Layout *layout, int64_t model_revision, GError **error)
 {
+    /* A change by someone else must come before the rolls are read, or after they are saved. */
+    if (!db_hold_watched(db, layout->entity->name, error)) {
+        return NULL;
+    }
     /* One that is mostly replaced entries is given up, and so written anew. */
     int64_t most_entries = layout->members > MOST_MEMBERS ? -1 : 3 * layout->members + 1000;
     g_autoptr(Batch) rows =

@@ -4,6 +4,7 @@
 
 #include "core/model/names.h"
 #include "core/repair/undo_data.h"
+#include "core/store/schema.h"
 #include "db/cancel.h"
 
 static const Instant REPORT_INTERVAL = INSTANT_SECOND / 10;
@@ -47,6 +48,12 @@ bool run_open_entity(Run *run, GError **error)
     run->layout = layout_read_named(warehouse->db, warehouse->model, run->request->entity, error);
     run->layout_before = run->layout ? g_memdup2(run->layout, sizeof *run->layout) : NULL;
     return run->layout != NULL;
+}
+
+bool run_is_first(const Run *run)
+{
+    return run->layout && run->layout_before->stores[STORE_VERSIONS].last_id == 0 &&
+           !run->request->dry_run;
 }
 
 static char *mapping_name(const RunRequest *request, const char *entity)
@@ -140,6 +147,10 @@ static void record_failure(Run *run, const GError *cause)
     if (result->run_no) {
         control_run_end(run->warehouse->db, result->run_no, result->status, &result->counts,
                         result->message, NULL);
+    }
+    Db *db = run->warehouse->db;
+    if (run_is_first(run) && db_begin(db, NULL)) {
+        db_finish(db, schema_restore_indexes(db, run->layout, NULL), NULL);
     }
 }
 

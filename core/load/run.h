@@ -62,6 +62,8 @@ bool run_perform(Warehouse *warehouse, const RunRequest *request, RunWork work, 
 /* Reads `run->layout`, once the entity has its final columns. What the work then adds to the
  * layout's counters is stored with the run. */
 bool run_open_entity(Run *run, GError **error);
+/* Whether it may write the first versions that its entity has ever had. */
+bool run_is_first(const Run *run);
 #define run_note(run, ...) run_result_note((run)->result, __VA_ARGS__)
 /* Reports progress, at most a few times a second. False if the run has been cancelled. */
 bool run_progress(Run *run, const char *phase, int64_t rows, double fraction, GError **error);

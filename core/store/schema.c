@@ -160,8 +160,7 @@ bool schema_restore_indexes(Db *db, const Layout *layout, GError **error)
     g_autofree char *index = sql_format("sk_%d_by_id", layout->entity_id);
     bool was_shed = false;
     return db_restore_key(db, &layout->stores[STORE_VERSIONS].table, index, &was_shed, error) &&
-           (!was_shed || (create_version_index(db, layout, error) &&
-                          schema_create_lookup_indexes(db, layout, error)));
+           (!was_shed || create_version_index(db, layout, error));
 }
 
 const char *schema_default_text(int64_t key)

@@ -122,6 +122,8 @@ static const DbDriver driver = {
     .distribute = distribute,
     .shed_indexes = postgres_shed_indexes,
     .restore_key = postgres_restore_key,
+    .watch = postgres_watch,
+    .hold_watched = postgres_hold_watched,
     .scrub = postgres_scrub,
     .lock = postgres_lock,
     .unlock = postgres_unlock,
@@ -134,6 +136,8 @@ static const DbDriver driver = {
     .primary_key_sql = "SELECT attname FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid "
                        "AND attnum = ANY (conkey) WHERE conrelid = to_regclass(quote_ident($1)) "
                        "AND contype = 'p' ORDER BY array_position(conkey, attnum)",
+    /* Trying to compress digests takes ten times as long as storing them. */
+    .tuning_sql = "ALTER TABLE sk_roll_parts ALTER entries SET STORAGE EXTERNAL",
     .shares_its_tables = true,
     .replaces_views = true,
 };

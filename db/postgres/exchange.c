@@ -269,3 +269,12 @@ bool postgres_exec_fully(Postgres *postgres, const char *sql, GError **error)
     postgres->must_finish = false;
     return ok;
 }
+
+bool postgres_attempt(Postgres *postgres, const char *sql, GError **error)
+{
+    g_autofree char *attempt = g_strconcat(GIVING_WAY, sql, "; SET LOCAL lock_timeout = 0", NULL);
+    return postgres_exec(postgres, "SAVEPOINT attempt", error) &&
+           (postgres_exec(postgres, attempt, NULL) ||
+            postgres_exec_fully(postgres, "ROLLBACK TO attempt", error)) &&
+           postgres_exec_fully(postgres, "RELEASE attempt", error);
+}

@@ -3,7 +3,6 @@
 #include "db/postgres/postgres.h"
 #include "db/sql.h"
 
-#define GIVING_WAY "SET LOCAL lock_timeout = '100ms'; "
 /* Rows that were written in order are sorted in one pass, if they fit in memory. */
 #define SORTING_MEMORY                                         \
     "SELECT set_config(name, '256MB', true) FROM pg_settings " \
@@ -20,7 +19,7 @@ static Batch *plan_shedding(Db *db, const char *table)
         "AND pid = pg_backend_pid() AND mode = 'AccessExclusiveLock') "
         "FROM pg_index JOIN pg_class ON oid = indexrelid "
         "WHERE indrelid = to_regclass(quote_ident($1)) "
-        "AND (indisprimary OR starts_with(relname, 'sk_'))";
+        "AND (indisprimary OR indisunique AND starts_with(relname, 'sk_'))";
     static const DbColumn columns[2] = {0};
     g_autoptr(Batch) plan = batch_new(G_N_ELEMENTS(columns));
     return postgres_query(db, sql, DB_ARGS(value_text(table)),
@@ -35,12 +34,7 @@ void postgres_shed_indexes(Db *db, const char *table)
     g_autoptr(Batch) plan = plan_shedding(db, table);
     const char *drops = plan ? plan->values[0].text : NULL;
     if (drops && plan->values[1].integer) {
-        g_autofree char *sql = g_strconcat("SAVEPOINT shedding; ", drops, NULL);
-        postgres_exec_fully(postgres,
-                            postgres_exec_fully(postgres, sql, NULL)
-                                ? "RELEASE shedding"
-                                : "ROLLBACK TO shedding; RELEASE shedding",
-                            NULL);
+        postgres_attempt(postgres, drops, NULL);
     } else if (drops) {
         g_autofree char *sql = g_strconcat(GIVING_WAY, drops, NULL);
         g_autoptr(Db) other = db_open_postgres(postgres->conninfo, DB_WRITE, NULL);

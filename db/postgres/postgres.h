@@ -96,6 +96,10 @@ bool postgres_fail(Postgres *postgres, const PGresult *result, GError **error);
 bool postgres_exec(Postgres *postgres, const char *sql, GError **error);
 /* The same, whatever cancel has been requested. */
 bool postgres_exec_fully(Postgres *postgres, const char *sql, GError **error);
+/* Starts statements that would rather fail than make others wait behind them for a lock. */
+#define GIVING_WAY "SET LOCAL lock_timeout = '100ms'; "
+/* Such statements inside a transaction, which goes on as it was if they fail. */
+bool postgres_attempt(Postgres *postgres, const char *sql, GError **error);
 void postgres_take_notice(void *postgres, const PGresult *notice);
 /* A message of libpq or the server, as one line of valid text. */
 char *postgres_one_line(const char *message);
@@ -165,6 +169,12 @@ bool postgres_preserve(Db *db, const DbTable *table, const Batch *ids, const cha
 void postgres_shed_indexes(Db *db, const char *table);
 bool postgres_restore_key(Db *db, const DbTable *table, const char *index, bool *was_shed,
                           GError **error);
+
+/* watch.c */
+
+bool postgres_watch(Db *db, const char *table, const char *name, const char *sql, bool *was_watched,
+                    GError **error);
+bool postgres_hold_watched(Db *db, const char *table, GError **error);
 
 /* upkeep.c */
 

@@ -107,12 +107,17 @@ static Value read_time(const char *text, size_t length, Oid oid, ValueKind wante
     return value_number(is_wanted ? wanted : kind_of(oid), time);
 }
 
+static inline int hex_value(char digit)
+{
+    return (digit & 0xf) + 9 * (digit >> 6);
+}
+
 static Value read_blob(char *text, size_t length)
 {
     const char *digits = text + strlen("\\x");
     size_t count = length / 2 - 1;
     for (size_t i = 0; i < count; i++, digits += 2) {
-        text[i] = (char)(g_ascii_xdigit_value(digits[0]) * 16 + g_ascii_xdigit_value(digits[1]));
+        text[i] = (char)(hex_value(digits[0]) * 16 + hex_value(digits[1]));
     }
     return value_bytes(VALUE_BLOB, text, count);
 }

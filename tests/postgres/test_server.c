@@ -72,17 +72,23 @@ static const char *finish(const char *name)
     return output_of(name);
 }
 
+static const char *waiting_for(const char *process)
+{
+    return connections_query(
+        db,
+        folder_keep(sql_format(
+            "SELECT pid FROM pg_stat_activity WHERE %s = ANY (pg_blocking_pids(pid))", process)));
+}
+
 /* Starts a load of `d` and holds it up where its rows are written. Gives its server process. */
 static const char *start_held(const char *arguments)
 {
     assert_ok(db_begin(holder, &test_error));
     const char *held = connections_query(
         holder, "SELECT pg_backend_pid() FROM sk_entities WHERE name = 'd' FOR UPDATE");
-    const char *waiter = folder_keep(sql_format(
-        "SELECT pid FROM pg_stat_activity WHERE %s = ANY (pg_blocking_pids(pid))", held));
     start("held", arguments);
-    assert_eventually(*connections_query(db, waiter));
-    return connections_query(db, waiter);
+    assert_eventually(*waiting_for(held));
+    return waiting_for(held);
 }
 
 static void cut_off(const char *process)
@@ -187,12 +193,35 @@ static void a_first_load_gives_way_to_readers_and_foreign_keys(G_GNUC_UNUSED voi
     assert_rows(db, INDEXES_OF("other"), "2|2|1");
 }
 
+static void *edit_by_hand(void *editor)
+{
+    GError *error = NULL;
+    db_run(editor, "UPDATE d SET v = 'edited' WHERE id = 1", DB_NO_ARGS, &error);
+    return error;
+}
+
+static void an_edit_during_a_load_is_noticed_by_the_next(G_GNUC_UNUSED void **state)
+{
+    prepare();
+    program_run(0, call(LOAD_FEW));
+    const char *process = start_held("load d few.csv --as-of 2024-01-02");
+    Db *editor = connections_open_target(url, DB_WRITE);
+    GThread *edit = g_thread_new("edit", edit_by_hand, editor);
+    assert_eventually(*waiting_for(process));
+    db_rollback(holder);
+    assert_null(g_thread_join(edit));
+    assert_contains(finish("held"), "exit 0");
+    program_run(0, call("load d few.csv --as-of 2024-01-03"));
+    assert_rows(db, "SELECT v FROM d WHERE id = 1 ORDER BY valid_from", "edited old");
+}
+
 static void a_row_that_the_server_refuses_fails_the_run(G_GNUC_UNUSED void **state)
 {
     prepare();
     connections_script(db, "ALTER TABLE d ADD CONSTRAINT not_seven CHECK (id <> 7)");
     assert_contains(program_run(1, call(LOAD_MANY)).err, "not_seven");
     assert_rows(db, STATUSES, "failed");
+    assert_rows(db, INDEXES_OF("d"), "2|2|1");
     assert_rows(db, "SELECT count(*) FROM d_current", "0");
 }
 
@@ -275,6 +304,7 @@ int main(void)
         server_test(a_crash_of_the_server_loses_nothing),
         server_test(a_first_load_builds_its_indexes_and_holds_up_no_reader),
         server_test(a_first_load_gives_way_to_readers_and_foreign_keys),
+        server_test(an_edit_during_a_load_is_noticed_by_the_next),
         server_test(a_row_that_the_server_refuses_fails_the_run),
         server_test(agents_share_the_jobs),
         server_test(names_that_postgresql_cannot_take_are_refused),
