@@ -75,7 +75,7 @@ static void apply_changes(GByteArray *image, const GArray *changes, double survi
         if (!bytes && (!random || g_rand_double(random) < survival)) {
             g_byte_array_set_size(image, (guint)MIN(change->offset, image->len));
         }
-        for (size_t done = 0, part; done < length; done += part) {
+        for (size_t done = 0, part; bytes && done < length; done += part) {
             part = MIN(length - done, SECTOR - (change->offset + done) % SECTOR);
             if (!random || g_rand_double(random) < survival) {
                 put_bytes(image, change->offset + done, bytes + done, part);

@@ -22,8 +22,8 @@ static const char model[] =
 static const char *const results[] = {
     "SELECT id, v, valid_from, valid_to FROM customer ORDER BY id, valid_from, customer_key",
     "SELECT id, v, valid_from, valid_to FROM product ORDER BY id, valid_from, product_key",
-    "SELECT n, s.v, s.valid_from, c.id, c.valid_from, p.id, p.valid_from FROM sales s"
-    " JOIN customer c USING (customer_key) JOIN product p USING (product_key) ORDER BY n",
+    ("SELECT n, s.v, s.valid_from, c.id, c.valid_from, p.id, p.valid_from FROM sales s"
+     " JOIN customer c USING (customer_key) JOIN product p USING (product_key) ORDER BY n"),
 };
 
 typedef struct {
