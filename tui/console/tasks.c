@@ -56,7 +56,7 @@ static bool open_warehouse(Worker *worker, DbMode mode, GError **error)
     }
     warehouse->on_wait = note_wait;
     warehouse->wait_context = worker;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->mutex);
     worker->warehouse = warehouse;
     return true;
 }
@@ -115,7 +115,7 @@ static void interrupt_workers(void *tasks, G_GNUC_UNUSED void *context)
 {
     for (size_t i = 0; i < WORKER_COUNT; i++) {
         Worker *worker = &((Tasks *)tasks)->workers[i];
-        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->mutex);
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->mutex);
         if (worker->running && worker->running->cancelled && worker->warehouse) {
             db_interrupt(worker->warehouse->db);
         }

@@ -111,9 +111,10 @@ static bool read_history(Warehouse *warehouse, const Subject *subject, Sheet *sh
     SHEET_KEEP(sheet, layout, layout_free);
     Batch *versions =
         layout ? links_versions(warehouse, entity, subject->key->values, error) : NULL;
-    if (!SHEET_KEEP(sheet, versions, batch_free)) {
+    if (!versions) {
         return false;
     }
+    SHEET_KEEP(sheet, versions, batch_free);
     History *history = ARENA_NEW(&sheet->arena, History, 1);
     sheet_add_column(sheet, (SheetColumn){.title = "", .right = true});
     *history = (History){cells_add_columns(sheet, layout, SHOW_PERIOD_FIRST), versions,

@@ -87,7 +87,7 @@ static bool read_activity(Warehouse *warehouse, Sheet *sheet, GError **error)
     Overview *overview = ARENA_NEW(&sheet->arena, Overview, 1);
     *overview = (Overview){log ? intakes_read(warehouse, sheet, error) : NULL,
                            SHEET_KEEP(sheet, prose_new(), prose_free)};
-    if (!overview->intakes) {
+    if (!log || !overview->intakes) {
         return false;
     }
     int margin = 0;

@@ -89,9 +89,10 @@ static bool read_slices(Warehouse *warehouse, const Subject *subject, Sheet *she
     };
     const Job *job = model_job(warehouse->model, subject->name, error);
     GArray *slices = job ? job_slices(warehouse, job, LOOK_FOLDERS, MOST_SLICES, error) : NULL;
-    if (!SHEET_KEEP(sheet, slices, g_array_unref)) {
+    if (!slices) {
         return false;
     }
+    SHEET_KEEP(sheet, slices, g_array_unref);
     sheet_add_columns(sheet, columns, G_N_ELEMENTS(columns));
     for (guint i = slices->len; i-- > 0;) {
         add_slice(sheet, &g_array_index(slices, JobSlice, i));

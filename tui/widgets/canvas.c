@@ -53,7 +53,8 @@ static Character character_at(const char *text)
     if (!character.drawn[0]) {
         g_autoptr(GString) drawn = g_string_new(NULL);
         character.width = (int)text_append(drawn, text, character.length, TEXT_UNCUT);
-        character.is_mark = drawn->len != character.length || memcmp(drawn->str, text, drawn->len);
+        character.is_mark =
+            drawn->len != character.length || memcmp(drawn->str, text, drawn->len) != 0;
         g_strlcpy(character.drawn, drawn->str, sizeof character.drawn);
     }
     return character;

@@ -32,7 +32,7 @@ static int *choose_widths(const Table *table, int room)
         cap--;
     }
     int spare = MAX(room - capped_total(table, cap), 0);
-    int *widths = g_new(int, table->needs->len);
+    int *widths = g_new0(int, table->needs->len);
     for (guint i = 0; i < table->needs->len; i++) {
         widths[i] = MIN(need_of(table, i), cap);
         int growth = CLAMP(sheet_column(table->sheet, i)->most - widths[i], 0, spare);
