@@ -1,5 +1,7 @@
 #include "core/spool.h"
 
+#include "core/pages.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -10,14 +12,17 @@ struct Spool {
     size_t memory;
     int fd;
     uint64_t on_disk;
-    GString *tail; /* the bytes after those on disk */
+    char *tail; /* the bytes after those on disk */
+    size_t tail_length;
 };
 
 Spool *spool_new(const char *folder, size_t memory)
 {
     Spool *spool = g_new(Spool, 1);
-    *spool =
-        (Spool){.folder = g_strdup(folder), .memory = memory, .fd = -1, .tail = g_string_new(NULL)};
+    *spool = (Spool){.folder = g_strdup(folder),
+                     .memory = memory,
+                     .fd = -1,
+                     .tail = memory ? pages_new(memory) : NULL};
     return spool;
 }
 
@@ -37,7 +42,7 @@ void spool_free(Spool *spool)
     if (spool->fd >= 0) {
         close(spool->fd);
     }
-    g_string_free(spool->tail, TRUE);
+    pages_free(spool->tail, spool->memory);
     g_free(spool->folder);
     g_free(spool);
 }
@@ -69,27 +74,30 @@ static bool write_out(Spool *spool, const char *bytes, size_t length, GError **e
 
 bool spool_append(Spool *spool, const void *bytes, size_t length, GError **error)
 {
-    if (spool->tail->len + length > spool->memory) {
-        if (!write_out(spool, spool->tail->str, spool->tail->len, error)) {
+    if (spool->tail_length + length > spool->memory) {
+        if (!write_out(spool, spool->tail, spool->tail_length, error)) {
             return false;
         }
-        g_string_truncate(spool->tail, 0);
+        spool->tail_length = 0;
     }
     if (length > spool->memory) {
         return write_out(spool, bytes, length, error);
     }
-    g_string_append_len(spool->tail, bytes, (gssize)length);
+    if (length) {
+        memcpy(spool->tail + spool->tail_length, bytes, length);
+        spool->tail_length += length;
+    }
     return true;
 }
 
 uint64_t spool_size(const Spool *spool)
 {
-    return spool->on_disk + spool->tail->len;
+    return spool->on_disk + spool->tail_length;
 }
 
 const char *spool_peek(const Spool *spool, uint64_t offset)
 {
-    return offset >= spool->on_disk ? spool->tail->str + (offset - spool->on_disk) : NULL;
+    return offset >= spool->on_disk ? spool->tail + (offset - spool->on_disk) : NULL;
 }
 
 bool spool_read(const Spool *spool, uint64_t offset, void *into, size_t length, GError **error)
@@ -107,7 +115,7 @@ bool spool_read(const Spool *spool, uint64_t offset, void *into, size_t length, 
         length -= (size_t)got;
     }
     if (length > 0) {
-        memcpy(next, spool->tail->str + (offset - spool->on_disk), length);
+        memcpy(next, spool->tail + (offset - spool->on_disk), length);
     }
     return true;
 }

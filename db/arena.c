@@ -1,7 +1,5 @@
 #include "db/arena.h"
 
-#include <string.h>
-
 enum { SMALLEST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20 };
 
 void arena_grow(Arena *arena, size_t size)
@@ -11,16 +9,6 @@ void arena_grow(Arena *arena, size_t size)
     arena->end = arena->next + block;
     arena->blocks = g_slist_prepend(arena->blocks, arena->next);
     arena->size += block;
-}
-
-char *arena_copy(Arena *arena, const char *bytes, size_t length)
-{
-    char *copy = arena_bytes(arena, length + 1);
-    if (length) {
-        memcpy(copy, bytes, length);
-    }
-    copy[length] = '\0';
-    return copy;
 }
 
 void arena_reset(Arena *arena)

@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stddef.h>
+#include <string.h>
 
 /* Zero is an empty arena. */
 typedef struct {
@@ -33,7 +34,16 @@ static inline void *arena_alloc(Arena *arena, size_t size)
 #define ARENA_NEW(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (count)))
 
 /* A terminated copy. */
-char *arena_copy(Arena *arena, const char *bytes, size_t length);
+static inline char *arena_copy(Arena *arena, const char *bytes, size_t length)
+{
+    char *copy = arena_bytes(arena, length + 1);
+    if (length) {
+        memcpy(copy, bytes, length);
+    }
+    copy[length] = '\0';
+    return copy;
+}
+
 /* Takes everything back, and keeps the newest block for the next use. */
 void arena_reset(Arena *arena);
 void arena_clear(Arena *arena);

@@ -44,6 +44,11 @@ static bool note_open(const Pipeline *pipeline, const Member *member, Roll *roll
     if (!standing) {
         return roll_note_open(roll, id, NULL, error);
     }
+    const IntakeRow *only = member->rows;
+    if (member->row_count == 1 && member->stored_count == 0 && !only->part->missing) {
+        RollRow row = row_of(member, only->packed, only->packed_length);
+        return roll_note_open(roll, id, &row, error);
+    }
     size_t room = record_room(standing, pipeline->layout->entity->column_count);
     char *packed = arena_bytes(member->arena, room), *end = packed;
     for (size_t i = 0; i < pipeline->carried.count; i++) {

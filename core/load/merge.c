@@ -175,6 +175,44 @@ static MemberChange change_of(const Timeline *stored, const Edits *edits)
     return !was_open && (opened > 0 || !stored->version_count) ? MEMBER_NEW : MEMBER_DIFFERENT;
 }
 
+static bool write_edits(Pipeline *pipeline, const Member *member, const Timeline *stored,
+                        const Edits *edits, GError **error)
+{
+    if (edits) {
+        changes_add_edits(pipeline->changes, member->key, stored, edits);
+    }
+    if (edits && edits->version_count && pipeline->changed) {
+        pipeline->changed(pipeline->context, member->key, change_of(stored, edits));
+    }
+    return member_roll_edited(pipeline, member, stored, edits, error) &&
+           changes_step(pipeline->changes, error);
+}
+
+/* The other common case: a new member's one row, which nothing else bears on, is its one version.
+ */
+static bool is_plain_arrival(const Pipeline *pipeline, const Member *member, const Sweeps *sweeps)
+{
+    const IntakeRow *row = member->rows;
+    return member->stored_count == 0 && member->row_count == 1 && row->kind == INTAKE_PRESENT &&
+           row->end == INSTANT_NEVER && !pipeline->has_picks && !row->part->missing &&
+           (row->time == row->part->as_of || row->part->settings->feed != FEED_SNAPSHOT) &&
+           pipeline->layout->entity->first_valid_from == INSTANT_NONE &&
+           sweeps_next(sweeps, row->time, false) == INSTANT_NEVER;
+}
+
+static bool add_arrival(Pipeline *pipeline, const Member *member, GError **error)
+{
+    const char *packed = member->rows->packed;
+    Version version = {
+        .from = member->rows->time,
+        .to = INSTANT_NEVER,
+        .values = stored_values(pipeline, member->key, &pipeline->carried, &packed, member->arena)};
+    Edits edits = {&(VersionEdit){.after = &version}, 1, .open = &version,
+                   .standing = version.values};
+    pipeline->tally.usable++;
+    return write_edits(pipeline, member, &(Timeline){0}, &edits, error);
+}
+
 static bool merge_member(Merge *merge, Member *member, GError **error)
 {
     Pipeline *pipeline = merge->pipeline;
@@ -191,27 +229,25 @@ static bool merge_member(Merge *merge, Member *member, GError **error)
         return member_roll_confirmed(pipeline, member, confirmed, error);
     }
     record_unpack(merge->member_key.key, merge->key, key_width + 1);
+    const Sweeps *sweeps = pipeline_sweeps(pipeline, merge->key[key_width].integer, error);
+    if (!sweeps || is_plain_arrival(pipeline, member, sweeps)) {
+        return sweeps && add_arrival(pipeline, member, error);
+    }
     bool picked = pipeline->has_picks && keep_picked_rows(pipeline, member);
     News news = member_observe(pipeline, member);
-    news.sweeps_before = pipeline_sweeps(pipeline, merge->key[key_width].integer, error);
-    news.sweeps_after = pipeline->sweeps_after ? pipeline->sweeps_after : news.sweeps_before;
-    if (!news.sweeps_before || !member_keep_rejects(pipeline, member, &news, error)) {
+    news.sweeps_before = sweeps;
+    news.sweeps_after = pipeline->sweeps_after ? pipeline->sweeps_after : sweeps;
+    if (!member_keep_rejects(pipeline, member, &news, error)) {
         return false;
     }
     Timeline stored =
         stored_timeline(pipeline, member->key, member->stored, member->stored_count, member->arena);
     count_losses(pipeline, &stored, &news, picked);
-    Edits edits = {0};
-    bool has_timeline = member_has_key(pipeline, member) && (news.count || rebuilds);
-    if (has_timeline) {
-        edits = timeline_merge(&pipeline->behaviours, &stored, &news, member->arena);
-        changes_add_edits(pipeline->changes, member->key, &stored, &edits);
-        if (edits.version_count && pipeline->changed) {
-            pipeline->changed(pipeline->context, member->key, change_of(&stored, &edits));
-        }
+    if (!member_has_key(pipeline, member) || !(news.count || rebuilds)) {
+        return write_edits(pipeline, member, &stored, NULL, error);
     }
-    return member_roll_edited(pipeline, member, &stored, has_timeline ? &edits : NULL, error) &&
-           changes_step(pipeline->changes, error);
+    Edits edits = timeline_merge(&pipeline->behaviours, &stored, &news, member->arena);
+    return write_edits(pipeline, member, &stored, &edits, error);
 }
 
 static bool walk(Merge *merge, GError **error)

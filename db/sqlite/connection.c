@@ -11,6 +11,7 @@ enum {
     /* Starkeep's writers queue on their own lock, so this wait is for other programs. */
     WAREHOUSE_BUSY_POLLS = 6000,
     SOURCE_BUSY_POLLS = 1000,
+    FRAMES_BEFORE_CHECKPOINT = 1000,
 };
 
 static bool should_stop(Sqlite *sqlite)
@@ -75,6 +76,27 @@ static int on_busy(void *context, int polls)
            polls < (sqlite->mode == DB_SOURCE ? SOURCE_BUSY_POLLS : WAREHOUSE_BUSY_POLLS);
 }
 
+static int give_way(void *context, G_GNUC_UNUSED int polls)
+{
+    write_buffer_set_whole_checkpoint(((Sqlite *)context)->write_buffer, false);
+    return 0;
+}
+
+/* Like SQLite's own checkpoints, this waits for nobody, and one that fails leaves all to the next.
+ * A full one is whole unless it asks the busy handler, which it does before it writes. */
+static int on_commit(void *context, sqlite3 *handle, const char *database, int frames)
+{
+    Sqlite *sqlite = context;
+    if (frames >= FRAMES_BEFORE_CHECKPOINT && strcmp(database, "main") == 0) {
+        sqlite3_busy_handler(handle, give_way, sqlite);
+        write_buffer_set_whole_checkpoint(sqlite->write_buffer, true);
+        sqlite3_wal_checkpoint_v2(handle, database, SQLITE_CHECKPOINT_FULL, NULL, NULL);
+        write_buffer_set_whole_checkpoint(sqlite->write_buffer, false);
+        sqlite3_busy_handler(handle, on_busy, sqlite);
+    }
+    return SQLITE_OK;
+}
+
 static void interrupt(Db *db)
 {
     atomic_store(&sqlite_of(db)->interrupted, true);
@@ -117,7 +139,7 @@ static void close_connection(Db *db)
 {
     Sqlite *sqlite = sqlite_of(db);
     sqlite3_close(sqlite->handle);
-    wal_buffer_free(sqlite->wal_buffer);
+    write_buffer_free(sqlite->write_buffer);
     sqlite_unlock(db);
     g_hash_table_unref(sqlite->feeds);
     free(sqlite->path);
@@ -167,6 +189,9 @@ static bool configure(Sqlite *sqlite, GError **error)
 {
     sqlite3_busy_handler(sqlite->handle, on_busy, sqlite);
     sqlite3_progress_handler(sqlite->handle, STEPS_BETWEEN_CANCEL_CHECKS, on_progress, sqlite);
+    if (sqlite->write_buffer) {
+        sqlite3_wal_hook(sqlite->handle, on_commit, sqlite);
+    }
     if (sqlite->mode == DB_SOURCE) {
         return sqlite_exec(sqlite, "PRAGMA query_only = ON", error);
     }
@@ -199,8 +224,8 @@ Db *sqlite_open(const char *path, DbMode mode, GError **error)
     g_autofree char *file = scratch ? g_strdup(path) : g_canonicalize_filename(path, NULL);
     int flags = SQLITE_OPEN_NOMUTEX | (mode == DB_CREATE ? SQLITE_OPEN_CREATE : 0) |
                 (mode == DB_SOURCE ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE);
-    sqlite->wal_buffer = mode >= DB_WRITE && !scratch ? wal_buffer_new() : NULL;
-    const char *layer = sqlite->wal_buffer ? wal_buffer_name(sqlite->wal_buffer) : NULL;
+    sqlite->write_buffer = mode >= DB_WRITE && !scratch ? write_buffer_new() : NULL;
+    const char *layer = sqlite->write_buffer ? write_buffer_name(sqlite->write_buffer) : NULL;
     if (sqlite3_open_v2(file, &sqlite->handle, flags, layer) != SQLITE_OK) {
         sqlite_fail(sqlite, error);
         return NULL;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "db/driver.h"
-#include "db/sqlite/wal_buffer.h"
+#include "db/sqlite/write_buffer.h"
 
 #include <sqlite3.h>
 #include <stdatomic.h>
@@ -13,7 +13,7 @@ enum { SQLITE_DECIMAL_DIGITS = 15 };
 typedef struct {
     Db db;
     sqlite3 *handle;
-    WalBuffer *wal_buffer; /* NULL unless it may write a file */
+    WriteBuffer *write_buffer; /* NULL unless it may write a file */
     DbMode mode;
     char *path; /* with links resolved; NULL for a scratch database */
     int lock_fd;
