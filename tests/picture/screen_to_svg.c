@@ -24,12 +24,12 @@ static const struct {
     const char *glyphs;
     double x, y, width, height, opacity;
 } shapes[] = {
-    {"─", 0, .5, 1, .05, 1},  {"━", 0, .45, 1, .15, 1}, {"│├┤", .45, 0, .11, 1, 1},
+    {"─", 0, .5, 1, .05, 1},     {"━", 0, .45, 1, .15, 1},   {"│├┤", .45, 0, .11, 1, 1},
     {"├╭╰", .5, .5, .5, .05, 1}, {"┤╮╯", 0, .5, .5, .05, 1}, {"╭╮", .45, .5, .11, .5, 1},
-    {"╰╯", .45, 0, .11, .55, 1}, {"█", 0, .1, 1, .8, 1},  {"▒", 0, .1, 1, .8, .55},
-    {"░", 0, .1, 1, .8, .25}, {"▁", 0, .85, 1, .1, 1},  {"▂", 0, .72, 1, .23, 1},
-    {"▃", 0, .6, 1, .35, 1},  {"▄", 0, .48, 1, .47, 1}, {"▅", 0, .36, 1, .59, 1},
-    {"▆", 0, .24, 1, .71, 1}, {"▇", 0, .12, 1, .83, 1},
+    {"╰╯", .45, 0, .11, .55, 1}, {"█", 0, .1, 1, .8, 1},     {"▒", 0, .1, 1, .8, .55},
+    {"░", 0, .1, 1, .8, .25},    {"▁", 0, .85, 1, .1, 1},    {"▂", 0, .72, 1, .23, 1},
+    {"▃", 0, .6, 1, .35, 1},     {"▄", 0, .48, 1, .47, 1},   {"▅", 0, .36, 1, .59, 1},
+    {"▆", 0, .24, 1, .71, 1},    {"▇", 0, .12, 1, .83, 1},
 };
 
 static int colour_of(int index)
@@ -56,7 +56,8 @@ static char *read_look(Look *look, char *at)
             int colour = colour_of((int)strtol(at + strlen(";5;"), &at, 10));
             *(code == 38 ? &look->ink : &look->paper) = colour;
         } else if (code >= 30 && code <= 49) {
-            *(code < 40 ? &look->ink : &look->paper) = code % 10 == 9 ? UNSET : colour_of(code % 10);
+            *(code < 40 ? &look->ink : &look->paper) =
+                code % 10 == 9 ? UNSET : colour_of(code % 10);
         } else if (code == 0) {
             *look = (Look){.ink = UNSET, .paper = UNSET};
         }
@@ -104,11 +105,10 @@ static void add_run(Picture *picture, const char *text, size_t length, int x, in
     }
     if (first != ' ' && !is_shape(first)) {
         g_autofree char *escaped = g_markup_escape_text(text, (gssize)length);
-        g_string_append_printf(picture->texts,
-                               "<text x='%d' y='%d' textLength='%d' fill='#%06x'%s%s>%s</text>\n", x,
-                               y + CELL_HEIGHT * 3 / 4, cells * CELL_WIDTH, (unsigned)ink,
-                               look->bold ? " font-weight='bold'" : "",
-                               look->dim ? " opacity='.6'" : "", escaped);
+        g_string_append_printf(
+            picture->texts, "<text x='%d' y='%d' textLength='%d' fill='#%06x'%s%s>%s</text>\n", x,
+            y + CELL_HEIGHT * 3 / 4, cells * CELL_WIDTH, (unsigned)ink,
+            look->bold ? " font-weight='bold'" : "", look->dim ? " opacity='.6'" : "", escaped);
     }
 }
 

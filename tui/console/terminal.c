@@ -253,6 +253,23 @@ static Press end_paste(void)
     return (Press){.code = PRESS_PASTE, .text = terminal.paste->str};
 }
 
+/* A key that the terminal's description lacks, such as Ctrl-Left, arrives as Esc and characters,
+ * which must not act as keys of their own. */
+static Press read_after_escape(void)
+{
+    wint_t key;
+    int kind = get_wch(&key);
+    if (kind == OK && (key == '[' || key == 'O')) {
+        while (get_wch(&key) == OK && key >= ' ' && key < '@') {
+        }
+        return (Press){0};
+    }
+    if (kind != ERR) {
+        kind == OK ? unget_wch((wchar_t)key) : ungetch((int)key);
+    }
+    return (Press){.code = PRESS_ESCAPE};
+}
+
 /* The code is 0 where there is nothing to tell yet. */
 static Press interpret(wint_t key, bool is_function_key)
 {
@@ -264,6 +281,9 @@ static Press interpret(wint_t key, bool is_function_key)
             g_string_append_unichar(terminal.paste, key);
         }
         return (Press){0};
+    }
+    if (!is_function_key && key == PRESS_ESCAPE) {
+        return read_after_escape();
     }
     if (!is_function_key) {
         return (Press){.code = key == '\n' ? PRESS_ENTER : key == '\b' ? PRESS_BACKSPACE : key};

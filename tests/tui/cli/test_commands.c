@@ -70,6 +70,7 @@ static void test_rejects_are_listed_and_recycled(G_GNUC_UNUSED void **state)
     assert_contains(json, "\"row\":{\"ID\":\"3\",\"City\":\"Riga\",\"N\":\"many\"}}");
     assert_contains(program_run(0, "check").out, "0 faults; 1 open reject");
     program_run(3, "recycle d");
+    program_run(2, "discard d --id -");
     program_run(0, "recycle d --id 1 --set n=4");
     assert_string_equal(program_run(0, "rejects d --format json").out, "[]\n");
     assert_contains(program_run(0, "discard d").out, "0 rejects");

@@ -98,6 +98,17 @@ static void test_esc_needs_no_further_key_and_arrows_work(G_GNUC_UNUSED void **s
     await("MEMBERS");
 }
 
+static void test_an_unknown_key_does_nothing(G_GNUC_UNUSED void **state)
+{
+    open_console("");
+    tmux("send-keys 2");
+    await("MEMBERS");
+    tmux("send-keys -l '\033[4;99D' ';' send-keys Down Enter");
+    await("Entities › sales");
+    tmux("send-keys Escape Up Enter");
+    await("Entities › customer");
+}
+
 static void test_a_paste_never_runs_as_keys(G_GNUC_UNUSED void **state)
 {
     open_console("");
@@ -138,6 +149,7 @@ int main(void)
         terminal_test(test_a_crash_restores_the_terminal),
         terminal_test(test_a_waiting_change_outlives_the_terminal),
         terminal_test(test_esc_needs_no_further_key_and_arrows_work),
+        terminal_test(test_an_unknown_key_does_nothing),
         terminal_test(test_a_paste_never_runs_as_keys),
         terminal_test(test_a_resize_is_drawn_at_once),
         terminal_test(test_no_color_and_ascii),
