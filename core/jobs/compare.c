@@ -169,7 +169,7 @@ static bool compare_files(Comparison *comparison, GError **error)
 {
     const JobReader *reader = comparison->reader;
     g_autoptr(JobFiles) files = job_files_read(reader, LOOK_FOLDERS, error);
-    g_autoptr(GHashTable) settled = comparison->settled = g_hash_table_new(NULL, NULL);
+    comparison->settled = g_hash_table_new(NULL, NULL);
     bool ok = files != NULL, is_done = false;
     for (guint i = ok ? files->all->len : 0; ok && !is_done && i-- > 0;) {
         const JobFile *file = files->all->pdata[i];
@@ -182,7 +182,7 @@ static bool compare_files(Comparison *comparison, GError **error)
               try_parts(comparison, file->as_of, error));
         is_done = reader->settings->feed == FEED_SNAPSHOT;
     }
-    comparison->settled = NULL;
+    g_clear_pointer(&comparison->settled, g_hash_table_unref);
     return ok;
 }
 
@@ -276,7 +276,7 @@ static bool find_unmentioned(Comparison *comparison, int64_t source_id, GError *
 
 static bool shares_members(const Job *a, const Job *b)
 {
-    return a->entity == b->entity && a->source->id == b->source->id;
+    return a->entity == b->entity && a->source && a->source->id == b->source->id;
 }
 
 /* Compares `first` and the jobs that share its members, unless one of those comes before it. */

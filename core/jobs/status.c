@@ -40,7 +40,7 @@ static void status_clear(void *data)
 /* What its own schedule and its last try say. */
 static bool read_duty(const Survey *survey, const Duty *duty, JobStatus *status, GError **error)
 {
-    const Doc *section = doc_get(duty->model->doc, duty->job ? "jobs" : "flows");
+    const Doc *section = doc_get(duty->model->doc, duty->flow ? "flows" : "jobs");
     const Doc *definition = doc_get(section, duty->name);
     g_auto(DutyState) state = {0};
     bool ok = duty_state_read(survey->warehouse->db, duty->name, &state, error);
