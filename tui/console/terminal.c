@@ -241,8 +241,9 @@ static Press read_mouse(void)
     if (event.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED)) {
         return (Press){.code = event.bstate & BUTTON4_PRESSED ? PRESS_WHEEL_UP : PRESS_WHEEL_DOWN};
     }
+    /* Of a tap, whose press and release come together, ncurses gives only the release. */
     return (Press){
-        .code = event.bstate & BUTTON1_PRESSED ? PRESS_CLICK : 0, NULL, event.x, event.y};
+        .code = event.bstate & BUTTON1_RELEASED ? PRESS_CLICK : 0, NULL, event.x, event.y};
 }
 
 static Press end_paste(void)

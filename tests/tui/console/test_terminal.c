@@ -109,6 +109,15 @@ static void test_an_unknown_key_does_nothing(G_GNUC_UNUSED void **state)
     await("Entities › customer");
 }
 
+static void test_a_tap_selects_a_row(G_GNUC_UNUSED void **state)
+{
+    open_console("TERM=xterm-256color");
+    tmux("send-keys 2 M");
+    await("The mouse is on");
+    tmux("send-keys -l '\033[<0;5;5M\033[<0;5;5m'");
+    await("▸ sales");
+}
+
 static void test_a_paste_never_runs_as_keys(G_GNUC_UNUSED void **state)
 {
     open_console("");
@@ -150,6 +159,7 @@ int main(void)
         terminal_test(test_a_waiting_change_outlives_the_terminal),
         terminal_test(test_esc_needs_no_further_key_and_arrows_work),
         terminal_test(test_an_unknown_key_does_nothing),
+        terminal_test(test_a_tap_selects_a_row),
         terminal_test(test_a_paste_never_runs_as_keys),
         terminal_test(test_a_resize_is_drawn_at_once),
         terminal_test(test_no_color_and_ascii),
