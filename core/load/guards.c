@@ -30,21 +30,33 @@ bool guards_check_time(const Pipeline *pipeline, GError **error)
                 input_label(part->input), time);
 }
 
+static char *quote_first_reject(const Tally *tally)
+{
+    return tally->first_reject ? g_strdup_printf(RUN_QUOTATION "on line %" PRId64 ": %s",
+                                                 tally->first_reject_line, tally->first_reject)
+                               : g_strdup("");
+}
+
+bool guards_check_rejects(const Pipeline *pipeline, const Tally *tally, GError **error)
+{
+    const Part *part = main_part(pipeline);
+    int64_t rows = tally->read - tally->filtered;
+    g_autofree char *example = quote_first_reject(tally);
+    return !exceeds(tally->guarded_rejects, rows, part->settings->max_rejects) ||
+           FAIL(error,
+                "%s: %" PRId64 " of %" PRId64 " rows are rejected, more than max_rejects "
+                "allows: mend the input or the model, or load it with --force%s",
+                input_label(part->input), tally->guarded_rejects, rows, example);
+}
+
 bool guards_check_rows(const Pipeline *pipeline, GError **error)
 {
     const Tally *tally = &pipeline->tally;
     const Part *part = main_part(pipeline);
     const char *label = input_label(part->input);
-    int64_t rows = tally->read - tally->filtered;
-    g_autofree char *example = tally->first_reject
-                                   ? g_strdup_printf(RUN_QUOTATION "on line %" PRId64 ": %s",
-                                                     tally->first_reject_line, tally->first_reject)
-                                   : g_strdup("");
-    if (exceeds(tally->guarded_rejects, rows, part->settings->max_rejects)) {
-        return FAIL(error,
-                    "%s: %" PRId64 " of %" PRId64 " rows are rejected, more than max_rejects "
-                    "allows: mend the input or the model, or load it with --force%s",
-                    label, tally->guarded_rejects, rows, example);
+    g_autofree char *example = quote_first_reject(tally);
+    if (!guards_check_rejects(pipeline, tally, error)) {
+        return false;
     }
     if (pipeline->is_snapshot && tally->usable == 0) {
         return FAIL(error,

@@ -1,5 +1,6 @@
 #include "core/load/intake.h"
 
+#include "core/load/guards.h"
 #include "core/load/record.h"
 #include "db/cancel.h"
 
@@ -186,6 +187,10 @@ static bool take_row(Worker *worker, const Part *part, const RawRow *raw, const 
         return true;
     }
     worker->tally.unreadable_keys += reading->key == KEY_UNREADABLE;
+    if (kind_of(part, reading) == INTAKE_REJECTED) {
+        worker->tally.guarded_rejects++;
+        tally_note_reject(&worker->tally, raw->line, reading->reason);
+    }
     return add_row(worker, part, raw, reading, error);
 }
 
@@ -257,7 +262,8 @@ bool intake_finish(Intake *intake, bool ok, GError **error)
     } else {
         atomic_store(&intake->stop, true);
     }
-    Tally *tally = &intake->pipeline->tally;
+    Pipeline *pipeline = intake->pipeline;
+    Tally *tally = &pipeline->tally, early = {0};
     for (size_t i = 0; i < intake->worker_count; i++) {
         Worker *worker = &intake->workers[i];
         if (intake->threads[i]) {
@@ -267,6 +273,9 @@ bool intake_finish(Intake *intake, bool ok, GError **error)
         tally->filtered += worker->tally.filtered;
         tally->erased += worker->tally.erased;
         tally->unreadable_keys += worker->tally.unreadable_keys;
+        early.guarded_rejects += worker->tally.guarded_rejects;
+        tally_note_reject(&early, worker->tally.first_reject_line, worker->tally.first_reject);
+        g_free(worker->tally.first_reject);
         if (ok && worker->error) {
             g_propagate_error(error, g_steal_pointer(&worker->error));
             ok = false;
@@ -274,5 +283,11 @@ bool intake_finish(Intake *intake, bool ok, GError **error)
         g_clear_error(&worker->error);
     }
     g_free(intake);
+    pipeline->run->result->counts.read = early.read = tally->read;
+    early.filtered = tally->filtered;
+    /* Under a key view, the rows of members that aren't picked don't count. */
+    ok = ok && (!pipeline->is_guarded || pipeline->has_picks ||
+                guards_check_rejects(pipeline, &early, error));
+    g_free(early.first_reject);
     return ok;
 }

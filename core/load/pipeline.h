@@ -47,6 +47,15 @@ typedef struct {
     int64_t first_reject_line;
 } Tally;
 
+static inline void tally_note_reject(Tally *tally, int64_t line, const char *reason)
+{
+    if (reason && (!tally->first_reject || line < tally->first_reject_line)) {
+        g_free(tally->first_reject);
+        tally->first_reject = g_strdup(reason);
+        tally->first_reject_line = line;
+    }
+}
+
 /* What becomes of a reject that is being recycled. */
 typedef struct {
     int64_t id;
@@ -57,8 +66,9 @@ typedef struct {
 
 typedef struct {
     Run *run;
-    GArray *parts;       /* of Part; with none, every member is derived again from what is stored */
-    bool is_snapshot;    /* its one part is a whole snapshot */
+    GArray *parts;    /* of Part; with none, every member is derived again from what is stored */
+    bool is_snapshot; /* its one part is a whole snapshot */
+    bool is_guarded;
     GHashTable *retries; /* when recycling: Retry by id, which stands in each row's line */
     void (*changed)(void *context, const Value *key, MemberChange change);
     void *context;

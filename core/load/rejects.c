@@ -91,11 +91,7 @@ static void count_reject(Pipeline *pipeline, const IntakeRow *row)
     Tally *tally = &pipeline->tally;
     pipeline->run->result->counts.rejected++;
     tally->guarded_rejects += row->kind != INTAKE_UNSLICED;
-    if (!row->is_held && (!tally->first_reject || row->line < tally->first_reject_line)) {
-        g_free(tally->first_reject);
-        tally->first_reject = g_strdup(row->reason);
-        tally->first_reject_line = row->line;
-    }
+    tally_note_reject(tally, row->line, row->is_held ? NULL : row->reason);
 }
 
 static bool is_same_row(const Sighting *a, const Sighting *b)
