@@ -2,10 +2,14 @@
 #include "db/postgres/postgres.h"
 #include "db/sql.h"
 
+/* Only settings made inside a transaction reach a cluster's workers. */
+#define WORKERS_SETTINGS                                                      \
+    "SET LOCAL citus.propagate_set_commands = 'local'; SET LOCAL jit = off; " \
+    "SET LOCAL random_page_cost = 1.1; "
 /* Citus refuses some statements once a transaction has reached a node in more than one way. */
 #define ONE_CONNECTION_A_NODE                                  \
     "SET LOCAL citus.multi_shard_modify_mode = 'sequential'; " \
-    "SET LOCAL citus.enable_local_execution = off"
+    "SET LOCAL citus.enable_local_execution = off; "
 
 static void interrupt(Db *db)
 {
@@ -18,9 +22,11 @@ static bool begin(Db *db, bool writes, GError **error)
     if (postgres->transaction) {
         return FAIL(error, "cannot start a transaction within a transaction");
     }
-    const char *writing = db->is_cluster ? "BEGIN; " ONE_CONNECTION_A_NODE : "BEGIN";
-    const char *reading = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SAVEPOINT reading";
-    if (!postgres_exec_fully(postgres, writes ? writing : reading, error)) {
+    const char *on_cluster = writes ? ONE_CONNECTION_A_NODE WORKERS_SETTINGS : WORKERS_SETTINGS;
+    g_autofree char *sql =
+        g_strconcat(writes ? "BEGIN; " : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ",
+                    db->is_cluster ? on_cluster : "", writes ? "" : "SAVEPOINT reading", NULL);
+    if (!postgres_exec_fully(postgres, sql, error)) {
         return false;
     }
     postgres->transaction = writes ? TRANSACTION_WRITES : TRANSACTION_READS;

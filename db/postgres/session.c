@@ -35,6 +35,20 @@ bool postgres_configure(Postgres *postgres, GError **error)
     return postgres_exec(postgres, sql->str, error);
 }
 
+/* A warehouse that had entities before Citus came stays on the coordinator, new entities included.
+ */
+static bool find_cluster(Postgres *postgres, GError **error)
+{
+    g_autofree char *sql = sql_format(
+        "SELECT count(*) FROM pg_class WHERE relnamespace = %d AND relname ~ '^sk_[0-9]+_undo$' "
+        "AND oid NOT IN (SELECT logicalrelid FROM pg_dist_partition)",
+        postgres->schema_id);
+    int64_t local_entities = 0;
+    bool ok = postgres_integer(postgres, sql, &local_entities, error);
+    postgres->db.is_cluster = local_entities == 0;
+    return ok;
+}
+
 static bool find_schema(Postgres *postgres, GError **error)
 {
     static const char sql[] =
@@ -54,8 +68,7 @@ static bool find_schema(Postgres *postgres, GError **error)
     }
     postgres->schema = g_strdup(rows->values[0].text);
     postgres->schema_id = rows->values[1].integer;
-    postgres->db.is_cluster = rows->values[2].integer;
-    return true;
+    return !rows->values[2].integer || find_cluster(postgres, error);
 }
 
 static bool prepare_warehouse(Postgres *postgres, GError **error)

@@ -233,6 +233,21 @@ static void columns_widen_but_the_spreading_one_stays(G_GNUC_UNUSED void **state
     assert_ok(check_warehouse(fixture, &(CheckRequest){0}, &test_error));
 }
 
+static void a_warehouse_from_before_the_cluster_stays_in_one_place(G_GNUC_UNUSED void **state)
+{
+    const char *target = target_new_on("STARKEEP_TEST_CITUS");
+    const char *spread = "FROM pg_dist_partition WHERE pg_table_is_visible(logicalrelid)";
+    use(target);
+    assert_ok(fixture_apply(DIMENSIONS, &test_error));
+    assert_ok(
+        sql_run(fixture->db, &test_error, "SELECT undistribute_table(logicalrelid) %s", spread));
+    use(target);
+    load_star();
+    load("d", "id,v\nZ,late\n", 1);
+    assert_query("SELECT d_key FROM f WHERE no = 3", "3");
+    assert_query(folder_keep(sql_format("SELECT count(*) %s", spread)), "0");
+}
+
 static void a_file_moves_to_the_cluster_and_back(G_GNUC_UNUSED void **state)
 {
     const char *cluster = target_new_on("STARKEEP_TEST_CITUS");
@@ -259,6 +274,7 @@ int main(void)
         fixture_test(the_workers_miss_no_fault),
         fixture_test(a_change_that_fails_leaves_every_node_as_it_was),
         fixture_test(columns_widen_but_the_spreading_one_stays),
+        fixture_test(a_warehouse_from_before_the_cluster_stays_in_one_place),
         fixture_test(a_file_moves_to_the_cluster_and_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
