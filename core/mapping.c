@@ -23,7 +23,7 @@ bool mapping_add(Warehouse *warehouse, const char *name, const char *from, const
     if (!*name) {
         return FAIL_AS(error, ERROR_USAGE, "a mapping needs a name");
     }
-    return warehouse_change(warehouse, NULL, add,
+    return warehouse_change(warehouse, WAREHOUSE_MAPPINGS, add,
                             &(MappingCall){.name = name, .from = from, .to = to}, error);
 }
 
@@ -37,7 +37,7 @@ static bool begin(Warehouse *warehouse, void *context, GError **error)
 bool mapping_begin(Warehouse *warehouse, const char *name, int64_t *run_no, GError **error)
 {
     MappingCall call = {.name = name};
-    bool ok = warehouse_change(warehouse, NULL, begin, &call, error);
+    bool ok = warehouse_change(warehouse, WAREHOUSE_MAPPINGS, begin, &call, error);
     *run_no = call.run_no;
     return ok;
 }
@@ -60,6 +60,6 @@ static bool end(Warehouse *warehouse, void *context, GError **error)
 
 bool mapping_end(Warehouse *warehouse, int64_t run_no, const char *failure, GError **error)
 {
-    return warehouse_change(warehouse, NULL, end,
+    return warehouse_change(warehouse, WAREHOUSE_MAPPINGS, end,
                             &(MappingCall){.run_no = run_no, .failure = failure}, error);
 }

@@ -39,7 +39,8 @@ static GArray *locks_for(const Model *model, const char *name)
 {
     GArray *locks = g_array_new(FALSE, FALSE, sizeof(DbLock));
     const Entity *entity = name ? model_entity(model, name, NULL) : NULL;
-    g_array_append_vals(locks, &(DbLock){MODEL_LOCK, .shared = entity != NULL}, 1);
+    bool shared = entity || g_strcmp0(name, WAREHOUSE_MAPPINGS) == 0;
+    g_array_append_vals(locks, &(DbLock){MODEL_LOCK, shared}, 1);
     for (size_t i = 0; entity && i < model->entity_count; i++) {
         const Entity *other = &model->entities[i];
         if (other == entity || looks_up(other, entity)) {
@@ -179,8 +180,9 @@ static bool lock(Warehouse *warehouse, const char *entity, bool wait, GError **e
                    : db_lock(warehouse->db, first, locks->len, false, error))) {
             return false;
         }
-        bool ok = warehouse_refresh(warehouse, error) &&
-                  mark_interrupted(warehouse->db, locked ? locked->name : NULL, error);
+        const char *scope = locked ? locked->name : first->shared ? entity : NULL;
+        bool ok =
+            warehouse_refresh(warehouse, error) && mark_interrupted(warehouse->db, scope, error);
         if (ok && warehouse->model == model) {
             break;
         }

@@ -27,6 +27,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Warehouse, warehouse_close)
 /* Reads the model again if it has changed. */
 bool warehouse_refresh(Warehouse *warehouse, GError **error);
 
+/* In place of an entity: only the mappings and their history, which loads change side by side. */
+#define WAREHOUSE_MAPPINGS "#mappings"
+
 /* Waits for the right to change an entity and the facts that look it up, or with NULL, the model
  * and everything in it. Then refreshes the model. Inside a lock, a further one only counts. */
 bool warehouse_lock(Warehouse *warehouse, const char *entity, GError **error);

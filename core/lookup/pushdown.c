@@ -80,10 +80,10 @@ char *pushdown_key(const Db *db, const Layout *fact, size_t index)
     return g_string_free(key, FALSE);
 }
 
-bool pushdown_rekey(Db *db, const Layout *fact, size_t lookup, const char *key, const char *where,
+bool pushdown_rekey(Db *db, const Layout *fact, size_t index, const char *key, const char *where,
                     int64_t *rekeyed, GError **error)
 {
-    const char *column = fact->entity->lookups[lookup].name;
+    const char *column = fact->entity->lookups[index].name;
     if (!sql_run(db, error, "UPDATE %N SET %N = %s WHERE (%s) AND %N IS DISTINCT FROM %s",
                  fact->entity->name, column, key, where ? where : "true", column, key)) {
         return false;

@@ -6,11 +6,11 @@
 
 /* What lookups_fill gives for a row. NULL where the nodes can't tell: there is no cluster, the
  * dimension is itself spread, or a value must be converted to another type or zone. */
-char *pushdown_key(const Db *db, const Layout *fact, size_t lookup);
+char *pushdown_key(const Db *db, const Layout *fact, size_t index);
 
 /* Gives the rows that match `where` the key from pushdown_key, and adds to `*rekeyed`. */
-bool pushdown_rekey(Db *db, const Layout *fact, size_t lookup, const char *key, const char *where,
+bool pushdown_rekey(Db *db, const Layout *fact, size_t index, const char *key, const char *where,
                     int64_t *rekeyed, GError **error);
 /* What lookups_save would store for those rows. */
-bool pushdown_save_stretches(Db *db, const Layout *fact, size_t lookup, const char *where,
+bool pushdown_save_stretches(Db *db, const Layout *fact, size_t index, const char *where,
                              GError **error);

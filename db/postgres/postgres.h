@@ -100,7 +100,7 @@ bool postgres_exec_fully(Postgres *postgres, const char *sql, GError **error);
 #define GIVING_WAY "SET LOCAL lock_timeout = '100ms'; "
 /* Such statements inside a transaction, which goes on as it was if they fail. */
 bool postgres_attempt(Postgres *postgres, const char *sql, GError **error);
-void postgres_take_notice(void *postgres, const PGresult *notice);
+void postgres_take_notice(void *context, const PGresult *notice);
 /* A message of libpq or the server, as one line of valid text. */
 char *postgres_one_line(const char *message);
 

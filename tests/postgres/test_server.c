@@ -103,6 +103,9 @@ static void only_related_entities_wait_for_a_load(G_GNUC_UNUSED void **state)
     program_run(0, call(LOAD_FEW));
     start_held(LOAD_MANY);
     program_run(0, call("load other few.csv"));
+    program_run(0, call("mapping add mine ODS WAREHOUSE"));
+    program_run(0, call("mapping begin mine"));
+    assert_rows(db, STATUSES, "done running done running");
     start("fact", "load f many.csv --as-of 2024-01-03");
     assert_eventually(strstr(output_of("fact"), "waiting for another process"));
     assert_contains(program_run(0, call("rows d")).out, "old");
