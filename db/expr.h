@@ -17,6 +17,10 @@ Expr *expr_new(const char *sql, const char *const *names, const ValueKind *kinds
 void expr_free(Expr *expr);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expr, expr_free)
 
+/* For fields such as `1.200,5`. At each call `numbers` holds, for each name, the decimal that its
+ * text compares as, or NULL. */
+void expr_use_numbers(Expr *expr, const Value *numbers);
+
 /* `values` has one value for each name. The result is NULL, an integer, a real, or bytes that hold
  * until the next call. These return NULL, or why these values have no result. */
 const char *expr_evaluate(Expr *expr, const Value *values, Value *result);

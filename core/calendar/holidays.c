@@ -78,8 +78,8 @@ static bool read_rows(Input *input, GHashTable *holidays, GError **error)
     for (RawRow row; input_cursor_next(cursor, &row, &cause);) {
         bool ok = row.count == input_width(input)
                       ? add_row(holidays, &row, places, error)
-                      : FAIL(error, "it has %zu fields, not %zu: quote a name that has a comma",
-                             row.count, input_width(input));
+                      : FAIL(error, "the header has %zu fields, but this row has %zu",
+                             input_width(input), row.count);
         if (!ok) {
             g_prefix_error(error, "%s, line %" PRId64 ": ", input_label(input), row.line);
             return false;
@@ -99,5 +99,11 @@ GHashTable *holidays_read(const char *path, const char *spill_folder, GError **e
     }
     g_autoptr(InputSettings) settings = input_settings_new(NULL, 0, error);
     g_autoptr(Input) input = settings ? open_file(path, settings, spill_folder, error) : NULL;
-    return input && read_rows(input, holidays, error) ? g_steal_pointer(&holidays) : NULL;
+    if (input && read_rows(input, holidays, error)) {
+        return g_steal_pointer(&holidays);
+    }
+    g_prefix_error(error,
+                   "the holidays need a UTF-8 file with the header date,name and dates such as "
+                   "2024-12-25, as `input` settings don't apply to them: ");
+    return NULL;
 }

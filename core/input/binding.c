@@ -147,28 +147,42 @@ static bool bind_formula(Binder *binder, const char *sql, bool optional, Origin 
     return true;
 }
 
+/* The name that a column had when the input was first read; empty if it didn't exist. */
+static const char *name_at_first_reading(const Binding *binding, const char *name)
+{
+    const char *const *later = binding->options.later_columns;
+    for (size_t pair = later ? g_strv_length((GStrv)later) / 2 : 0; pair-- > 0;) {
+        name = strcmp(later[2 * pair + 1], name) == 0 ? later[2 * pair] : name;
+    }
+    return name;
+}
+
 static bool bind_column(Binder *binder, const Column *column, Origin *origin, GError **error)
 {
     const Doc *map = binder->binding->options.map;
-    bool optional = (column->optional || binder->binding->options.keys_only) && !column->is_key;
+    const char *former = name_at_first_reading(binder->binding, column->name);
+    bool optional =
+        (column->optional || !*former || binder->binding->options.keys_only) && !column->is_key;
     *origin = origin_of(binder->binding, column->name, column->type);
-    origin->keeps_spaces = !column->trim && column->type.kind == VALUE_TEXT;
+    origin->parse.keeps_spaces = !column->trim && column->type.kind == VALUE_TEXT;
     origin->parse.format = column->format;
     g_auto(GStrv) names = field_names(column, map);
     if (!names) {
         return bind_formula(binder, column->expr, optional, origin, error);
     }
-    for (GStrv name = names; *name; name++) {
-        int field;
+    int field = NO_FIELD;
+    for (GStrv name = names; *name && field == NO_FIELD; name++) {
         if (!find_field(binder, *name, column->from || mapped_field(column, map), &field, error)) {
             return false;
         }
-        if (field != NO_FIELD) {
-            use_field(binder, origin, field);
-            return true;
-        }
     }
-    if (!optional) {
+    if (field == NO_FIELD && strcmp(former, column->name) != 0 &&
+        !find_field(binder, former, false, &field, error)) {
+        return false;
+    }
+    if (field != NO_FIELD) {
+        use_field(binder, origin, field);
+    } else if (!optional) {
         g_autofree char *choices = g_strjoinv("\" or \"", names);
         note_absent(binder, choices, column->name);
     }
@@ -221,7 +235,7 @@ static bool bind_setting(Binder *binder, const char *setting, const char *name, 
     if (feeds && feeds->kind != ORIGIN_NONE) {
         *origin = *feeds;
         origin->type = TYPE_OF(VALUE_TIMESTAMP);
-        origin->keeps_spaces = false;
+        origin->parse.keeps_spaces = false;
     } else {
         note_absent(binder, name, setting);
     }

@@ -18,6 +18,9 @@ typedef struct {
     bool keys_only;           /* a key view: only the key and the slice column are read */
     Instant now;              /* what `_now` stands for */
     ReferenceTest references;
+    /* For an input that is read again: the old and the new name of each column that was renamed
+     * since, in order, with an empty old name for one that was added. Else NULL. */
+    const char *const *later_columns;
 } BindingOptions;
 
 typedef enum { ROW_PRESENT, ROW_DELETED, ROW_FILTERED, ROW_REJECTED } Verdict;

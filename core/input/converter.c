@@ -10,6 +10,7 @@ struct Converter {
     GPtrArray *exprs; /* one for each of the binding's formulas */
     Rules *rules;
     Value *values, *operands;
+    Value *numbers; /* what the operands stand for under a decimal mark */
     size_t *others; /* the columns that are read and aren't part of the key */
     size_t other_count;
     GString *reason;
@@ -42,6 +43,10 @@ Converter *converter_new(const Binding *binding, GError **error)
         most_operands = MAX(most_operands, formula->count);
     }
     converter->operands = g_new(Value, most_operands);
+    converter->numbers = g_new(Value, most_operands);
+    for (guint i = 0; binding->parse.decimal_mark && i < converter->exprs->len; i++) {
+        expr_use_numbers(converter->exprs->pdata[i], converter->numbers);
+    }
 
     g_autofree bool *exempt = g_new(bool, column_count);
     for (size_t i = 0; i < column_count; i++) {
@@ -66,6 +71,7 @@ void converter_free(Converter *converter)
     arena_clear(&converter->arena);
     g_free(converter->values);
     g_free(converter->operands);
+    g_free(converter->numbers);
     g_free(converter->others);
     g_free(converter);
 }
@@ -115,6 +121,12 @@ static bool set_operands(Converter *converter, const Origin *origin)
         field = field_compose(field, &converter->arena);
         converter->operands[i] =
             field.length ? value_bytes(VALUE_TEXT, field.text, field.length) : VALUE_NONE;
+        const ParseOptions *parse = &converter->binding->parse;
+        if (!parse->decimal_mark || !field.length ||
+            parse_value(&field, TYPE_OF(VALUE_DECIMAL), parse, &converter->arena,
+                        &converter->numbers[i])) {
+            converter->numbers[i] = VALUE_NONE;
+        }
     }
     return true;
 }
@@ -170,7 +182,7 @@ static bool compute_field(Converter *converter, const Origin *origin, Field *fie
     } else {
         *field = field_of(arena_copy(&converter->arena, result.text, result.length), result.length);
         field->native = is_native_operand(converter, formula_of(converter, origin), result);
-        *field = origin->keeps_spaces ? *field : field_trim(*field);
+        *field = origin->parse.keeps_spaces ? *field : field_trim(*field);
     }
     return true;
 }
@@ -183,8 +195,8 @@ static inline bool take_field(Converter *converter, const Origin *origin, Field 
         return compute_field(converter, origin, field);
     }
     *field = row_field(converter->row, (size_t)origin->field);
-    *field =
-        field_without_null(origin->keeps_spaces ? *field : field_trim(*field), converter->nulls);
+    *field = field_without_null(origin->parse.keeps_spaces ? *field : field_trim(*field),
+                                converter->nulls);
     return !field->damaged || reject_value(converter, origin, *field, DAMAGED);
 }
 

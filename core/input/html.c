@@ -240,6 +240,17 @@ static void on_end(void *context, const xmlChar *name)
     }
 }
 
+/* Browsers take U+0080 to U+009F for windows-1252: `&#150;` is a dash. `text` starts with 0xC2. */
+static bool append_windows_character(GString *cell, const xmlChar *text, int length)
+{
+    bool is_control = length > 1 && text[1] < 0xA0;
+    g_autofree char *character =
+        is_control ? g_convert((const char *)text + 1, 1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL)
+                   : NULL;
+    g_string_append(cell, character ? character : "");
+    return character != NULL;
+}
+
 /* White space is drawn together as a browser does it, and a no-break space is a space. */
 static void on_text(void *context, const xmlChar *text, int length)
 {
@@ -258,7 +269,11 @@ static void on_text(void *context, const xmlChar *text, int length)
         if (table->gap && table->cell->len > 0) {
             g_string_append_c(table->cell, table->gap);
         }
-        g_string_append_c(table->cell, (char)text[i]);
+        if (text[i] == 0xC2 && append_windows_character(table->cell, text + i, length - i)) {
+            i++;
+        } else {
+            g_string_append_c(table->cell, (char)text[i]);
+        }
         table->gap = 0;
     }
     if (table->cell->len > LIMIT_ROW_BYTES) {

@@ -13,7 +13,6 @@ typedef struct {
     int field;        /* ORIGIN_FIELD, else -1 */
     size_t formula;   /* ORIGIN_SQL: an index of the binding's formulas */
     Type type;
-    bool keeps_spaces;
     ParseOptions parse;
 } Origin;
 

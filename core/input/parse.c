@@ -105,7 +105,8 @@ bool parse_typed(const char *text, Type type, const ParseOptions *options, Arena
     if (text_valid_length(text, length) < length) {
         return FAIL(error, "a value is not UTF-8 text");
     }
-    Field field = field_trim(field_of(arena_copy(arena, text, length), length));
+    Field field = field_of(arena_copy(arena, text, length), length);
+    field = options->keeps_spaces ? field : field_trim(field);
     *value = VALUE_NONE;
     const char *fault = field.length ? parse_value(&field, type, options, arena, value) : NULL;
     return !fault || FAIL(error, "\"%s\" %s", text, fault);

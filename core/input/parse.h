@@ -10,6 +10,7 @@ typedef struct {
     char decimal_mark;
     DateOrder date_order;
     const char *format; /* a strptime pattern, or NULL */
+    bool keeps_spaces;
 } ParseOptions;
 
 /* `field` is trimmed and not empty. The value's bytes are the field's or lie in `arena`. Returns

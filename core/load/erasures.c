@@ -19,7 +19,9 @@ void erasures_digest(const Layout *layout, const Value *key,
     for (size_t i = 0; i < layout->key.width; i++) {
         Value part = key[i];
         if (part.kind == VALUE_DATE) {
-            part = value_timestamp(zone_to_utc(layout->model->zone, part.integer));
+            bool is_high = part.integer == layout->model->high_date;
+            part = value_timestamp(is_high ? part.integer
+                                           : zone_to_utc(layout->model->zone, part.integer));
         }
         value_append(text, &part, 0);
         g_string_append_c(text, '\0');

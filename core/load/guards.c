@@ -60,10 +60,10 @@ bool guards_check_rows(const Pipeline *pipeline, GError **error)
     }
     if (pipeline->is_snapshot && tally->usable == 0) {
         return FAIL(error,
-                    "%s: the snapshot has no usable row (%" PRId64
-                    " rejected): check the extract, or load it with "
+                    "%s: the snapshot has no usable row (%" PRId64 " read, %" PRId64
+                    " filtered out, %" PRId64 " rejected): check the extract, or load it with "
                     "--force%s",
-                    label, tally->guarded_rejects, example);
+                    label, tally->read, tally->filtered, tally->guarded_rejects, example);
     }
     if ((pipeline->is_snapshot || pipeline->has_picks) &&
         exceeds(tally->lost, tally->present, part->settings->max_deletes)) {

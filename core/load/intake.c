@@ -93,7 +93,8 @@ static bool add_row(Worker *worker, const Part *part, const RawRow *raw, const R
     if (kind >= INTAKE_REJECTED) {
         head[count++] = value_text(reading->reason);
         head[count++] = value_integer(reading->field);
-    } else if (reading->sequence.kind != VALUE_NULL) {
+    }
+    if (reading->sequence.kind != VALUE_NULL) {
         flags |= HAS_SEQUENCE;
         head[count++] = reading->sequence;
     }
@@ -156,13 +157,14 @@ void intake_unpack(const Pipeline *pipeline, const char *body, size_t length, In
     row->sequence = VALUE_NONE;
     row->reason = NULL;
     row->field = -1;
-    row->is_held = false;
+    row->is_held = row->is_outranked = false;
     if (row->kind >= INTAKE_REJECTED) {
         Value reason;
         next = record_get(next, &reason);
         row->reason = reason.text;
         row->field = (int)record_take_number(&next);
-    } else if (flags & HAS_SEQUENCE) {
+    }
+    if (flags & HAS_SEQUENCE) {
         next = record_get(next, &row->sequence);
     }
     row->packed = next;

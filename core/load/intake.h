@@ -25,7 +25,8 @@ typedef struct {
     size_t packed_length;
     const char *reason; /* not NULL if it is rejected */
     int field;
-    bool is_held; /* rejected only because another row of its history is */
+    bool is_held;      /* rejected only because another row of its history is */
+    bool is_outranked; /* `sequence` puts a good row of its instant after it */
 } IntakeRow;
 
 typedef struct Intake Intake;

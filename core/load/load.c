@@ -140,6 +140,9 @@ static void note_fields(Run *run, const Part *part)
     if (missing->len) {
         run_note(run, "missing, so left as they were: %s", missing->str);
     }
+    if (part->settings->effective_end && part->settings->feed != FEED_HISTORY) {
+        run_note(run, "effective_end is ignored, as it needs `feed: history`");
+    }
     g_autofree char *extra = g_strjoinv(", ", (GStrv)binding_extra_fields(part->binding));
     if (*extra) {
         run_note(run, "ignored fields: %s", extra);
@@ -164,9 +167,8 @@ static void note_outcome(Run *run, const Pipeline *pipeline)
         run_note(run, "a key can't be read, so the snapshot closes nobody");
     }
     if (tally->first_reject) {
-        run_note(run,
-                 "`rejects %s` lists the rejected rows" RUN_QUOTATION "on line %" PRId64 ": %s",
-                 run->layout->entity->name, tally->first_reject_line, tally->first_reject);
+        run_note(run, "rows rejected: %" PRId64 RUN_QUOTATION "on line %" PRId64 ": %s",
+                 run->result->counts.rejected, tally->first_reject_line, tally->first_reject);
     }
 }
 

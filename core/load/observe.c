@@ -13,6 +13,11 @@ static int compare_rows(const void *left, const void *right)
     return order ? order : COMPARE(a->line, b->line);
 }
 
+static bool is_history(const IntakeRow *row)
+{
+    return row->part->settings->feed == FEED_HISTORY && !row->part->picks;
+}
+
 static bool is_usable(const IntakeRow *row)
 {
     return !row->reason && row->kind != INTAKE_PICKED;
@@ -27,6 +32,7 @@ bool member_rows_agree(const IntakeRow *a, const IntakeRow *b)
 /* Rows for one instant, and the one among them that none comes after. */
 typedef struct {
     IntakeRow *first, *end, *top;
+    bool are_retried; /* their lines are then the ids of rejects */
 } Rivals;
 
 static bool is_outranked(const IntakeRow *row, const IntakeRow *by)
@@ -44,8 +50,9 @@ static bool is_contender(const Rivals *rivals, const IntakeRow *row)
 static void reject_conflict(const Rivals *rivals, const IntakeRow *other, Arena *arena)
 {
     g_autofree char *text =
-        g_strdup_printf("rows for one member and time differ (lines %" PRId64 " and %" PRId64
+        g_strdup_printf("rows for one member and time differ (%s %" PRId64 " and %" PRId64
                         "): set `sequence` to order them, or recycle the right one",
+                        rivals->are_retried ? "rejects" : "lines",
                         MIN(other->line, rivals->top->line), MAX(other->line, rivals->top->line));
     const char *reason = arena_copy(arena, text, strlen(text));
     for (IntakeRow *row = rivals->first; row < rivals->end; row++) {
@@ -74,12 +81,12 @@ static const IntakeRow *settle_rivals(Rivals rivals, Arena *arena)
         }
         rivals.top->end = MAX(rivals.top->end, row->end);
     }
+    /* A history needs no mark: it is held back, and its rows meet again when it is recycled. */
+    for (IntakeRow *row = rivals.first; rivals.top && row < rivals.end; row++) {
+        row->is_outranked = row->reason && !is_history(row) && row->part == rivals.top->part &&
+                            is_outranked(row, rivals.top);
+    }
     return rivals.top;
-}
-
-static bool is_history(const IntakeRow *row)
-{
-    return row->part->settings->feed == FEED_HISTORY && !row->part->picks;
 }
 
 /* Returns whether a history is held back: loading a part of one would rewrite the past wrongly. */
@@ -169,13 +176,31 @@ static const IntakeRow *bare_pick(const Member *member)
     return NULL;
 }
 
-/* A history's row that covers no time is passed over. */
-static void drop_empty_periods(Member *member)
+/* The instants of the member's rejects that lost to another row of their input, by id; or NULL. */
+static GHashTable *outranked_rejects(const Member *member)
 {
+    GHashTable *found = NULL;
+    for (size_t i = 0; i < member->stored_count; i++) {
+        StoredReject *reject = &member->stored[i].reject;
+        if (member->stored[i].store == STORE_REJECTS && reject->is_outranked) {
+            found = found ? found : g_hash_table_new(g_int64_hash, g_int64_equal);
+            g_hash_table_insert(found, &reject->id, &reject->at);
+        }
+    }
+    return found;
+}
+
+/* A history's row that covers no time is passed over. So is a recycled row that was outranked,
+ * unless an edit has moved it to another member or time. */
+static void drop_void_rows(const Pipeline *pipeline, Member *member)
+{
+    g_autoptr(GHashTable) outranked = pipeline->retries ? outranked_rejects(member) : NULL;
     size_t kept = 0;
     for (size_t i = 0; i < member->row_count; i++) {
-        if (member->rows[i].reason || member->rows[i].end > member->rows[i].time) {
-            member->rows[kept++] = member->rows[i];
+        const IntakeRow *row = &member->rows[i];
+        const Instant *lost_at = outranked ? g_hash_table_lookup(outranked, &row->line) : NULL;
+        if (row->reason || (row->end > row->time && !(lost_at && *lost_at == row->time))) {
+            member->rows[kept++] = *row;
         }
     }
     member->row_count = kept;
@@ -194,11 +219,11 @@ News member_observe(Pipeline *pipeline, Member *member)
         return (News){observations.items, observations.count, .replaces = true};
     }
 
-    drop_empty_periods(member);
+    drop_void_rows(pipeline, member);
     const IntakeRow **chosen = ARENA_NEW(member->arena, const IntakeRow *, member->row_count);
     size_t count = 0;
     for (IntakeRow *row = member->rows, *last = row + member->row_count; row < last;) {
-        Rivals rivals = {row, .end = row + 1};
+        Rivals rivals = {row, .end = row + 1, .are_retried = pipeline->retries};
         while (rivals.end < last && rivals.end->time == row->time) {
             rivals.end++;
         }

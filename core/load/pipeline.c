@@ -87,6 +87,7 @@ BindingOptions part_binding_options(const Part *part, const Model *model, const 
         .slice_column = job && (part->picks || !job->keys) ? job->slice.column : NULL,
         .keys_only = part->picks,
         .now = now,
+        .later_columns = part->later_columns,
     };
 }
 
@@ -215,7 +216,7 @@ static bool store_part(const Pipeline *pipeline, size_t index, GError **error)
     g_autoptr(GString) header = g_string_new(NULL);
     fields_pack(header, names, width);
     g_autofree char *overrides = doc_count(part->overrides) ? doc_to_yaml(part->overrides) : NULL;
-    return db_run(pipeline->db, "INSERT INTO sk_inputs VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+    return db_run(pipeline->db, "INSERT INTO sk_inputs VALUES ($1, $2, $3, $4, $5, $6, $7, $8, '')",
                   DB_ARGS(value_integer(pipeline->run->run_no), value_integer((int64_t)index),
                           value_integer(pipeline->layout->entity_id),
                           value_bytes(VALUE_BLOB, header->str, header->len),

@@ -30,6 +30,7 @@ typedef struct {
     Instant as_of;
     int64_t source_id;
     bool picks;
+    const char *const *later_columns; /* as in BindingOptions */
 
     Binding *binding;
     const bool *missing; /* NULL where no column is missing */

@@ -80,6 +80,7 @@ static bool insert_reject(Pipeline *pipeline, const Member *member, const Sighti
         [REJECT_REASON] = value_text(row->reason),
         [REJECT_FIELD] = field_of(row),
         [REJECT_ROW] = value_bytes(VALUE_BLOB, fields->str, fields->len),
+        [REJECT_OUTRANKED] = value_integer(row->is_outranked),
     };
     row->part->left_rejects = true;
     changes_add_reject(pipeline->changes, member->key, values);
@@ -150,6 +151,9 @@ static bool keep_rejected_rows(Pipeline *pipeline, Member *member, GError **erro
         RawRow raw;
         if (!row->reason) {
             continue;
+        }
+        if (pipeline->retries && row->is_outranked) {
+            continue; /* the good row that this run loads settles it */
         }
         if (pipeline->retries) {
             Retry *retry = g_hash_table_lookup(pipeline->retries, &row->line);

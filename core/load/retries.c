@@ -12,6 +12,7 @@ typedef struct {
     Instant as_of;
     const Job *job;
     Doc *overrides;
+    GStrv later_columns;
     GPtrArray *header;  /* ends in NULL */
     size_t read_width;  /* the header's, before edits added fields */
     const char **edits; /* for each field, its new text or NULL */
@@ -30,6 +31,7 @@ static void origin_free(void *data)
 {
     Origin *origin = data;
     doc_free(origin->overrides);
+    g_strfreev(origin->later_columns);
     g_ptr_array_unref(origin->header);
     g_free(origin->edits);
     tape_free(origin->tape);
@@ -153,7 +155,8 @@ enum {
     INPUT_FEED,
     INPUT_AS_OF,
     INPUT_OVERRIDES,
-    INPUT_JOB
+    INPUT_JOB,
+    INPUT_LATER_COLUMNS
 };
 
 static bool add_origin(Gathering *gathering, const Value *row, GError **error)
@@ -169,6 +172,7 @@ static bool add_origin(Gathering *gathering, const Value *row, GError **error)
         .job = row[INPUT_JOB].text ? model_job(layout->model, row[INPUT_JOB].text, NULL) : NULL,
         .overrides = overrides->text ? doc_parse(overrides->text, overrides->length, "flags", error)
                                      : doc_map(),
+        .later_columns = g_strsplit(row[INPUT_LATER_COLUMNS].text, " ", -1),
         .header = g_ptr_array_new_with_free_func(g_free),
         .tape = tape_new(db_spill_folder(gathering->pipeline->db)),
     };
@@ -189,12 +193,13 @@ static bool add_origin(Gathering *gathering, const Value *row, GError **error)
 static bool read_origins(Gathering *gathering, const char *where, GError **error)
 {
     g_autofree char *sql = sql_format(
-        "SELECT i.run_no, i.part, x.\"#source\", i.header, i.feed, i.as_of, i.overrides, r.job "
-        "FROM (SELECT DISTINCT \"#run\", \"#part\", \"#source\" FROM %N WHERE %s) x "
+        "SELECT i.run_no, i.part, x.\"#source\", i.header, i.feed, i.as_of, i.overrides, r.job, "
+        "i.later_columns FROM (SELECT DISTINCT \"#run\", \"#part\", \"#source\" FROM %N WHERE %s) "
+        "x "
         "JOIN sk_inputs i ON i.run_no = x.\"#run\" AND i.part = x.\"#part\" "
         "JOIN sk_runs r ON r.run_no = i.run_no WHERE i.picks = 0 ORDER BY 1, 2",
         gathering->pipeline->layout->stores[STORE_REJECTS].table.name, where);
-    g_autoptr(Batch) rows = db_select(gathering->pipeline->db, "iiixstss", sql, DB_NO_ARGS, error);
+    g_autoptr(Batch) rows = db_select(gathering->pipeline->db, "iiixstsss", sql, DB_NO_ARGS, error);
     bool ok = rows != NULL;
     for (size_t i = 0; ok && i < rows->count; i++) {
         ok = add_origin(gathering, batch_row(rows, i), error);
@@ -261,6 +266,7 @@ static bool add_part(Pipeline *pipeline, Origin *origin, GError **error)
         .job = origin->job,
         .as_of = origin->as_of,
         .source_id = origin->source_id,
+        .later_columns = (const char *const *)origin->later_columns,
     };
     g_array_append_val(pipeline->parts, part);
     return part.settings != NULL;

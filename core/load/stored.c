@@ -43,8 +43,9 @@ static void select_version_columns(const Pipeline *pipeline, Selection *selectio
 static Selection select_store(Pipeline *pipeline, StoreKind store, SorterLane *lane)
 {
     static const size_t pin_head[] = {PIN_SOURCE, PIN_ID, PIN_AT, PIN_KIND, PIN_KNOWN};
-    static const size_t reject_head[] = {REJECT_SOURCE, REJECT_ID,     REJECT_AT,   REJECT_DIGEST,
-                                         REJECT_STATUS, REJECT_REASON, REJECT_FIELD};
+    static const size_t reject_head[] = {REJECT_SOURCE, REJECT_ID,       REJECT_AT,
+                                         REJECT_DIGEST, REJECT_STATUS,   REJECT_REASON,
+                                         REJECT_FIELD,  REJECT_OUTRANKED};
     const DbTable *table = &pipeline->layout->stores[store].table, *key = &pipeline->layout->key;
     DbColumn *columns = ARENA_NEW(&pipeline->arena, DbColumn, table->width);
     memcpy(columns, key->columns, key->width * sizeof *columns);
@@ -104,13 +105,14 @@ void stored_unpack(const Pipeline *pipeline, const char *body, size_t length, St
         next = record_unpack(next, values, 3);
         row->pin = (Pin){id, values[0].integer, (Seen)values[1].integer, .known = values[2].text};
     } else {
-        next = record_unpack(next, values, 5);
+        next = record_unpack(next, values, 6);
         row->reject = (StoredReject){id,
                                      value_instant(&values[0]),
                                      values[1].integer,
                                      (RejectStatus)values[2].integer,
                                      values[3],
-                                     .field = values[4]};
+                                     .field = values[4],
+                                     .is_outranked = values[5].integer};
     }
     row->packed = next;
     row->packed_length = length - (size_t)(next - body);

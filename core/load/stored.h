@@ -9,7 +9,7 @@ typedef struct {
     int64_t digest;
     RejectStatus status;
     Value reason, field;
-    bool read_again;
+    bool is_outranked, read_again;
 } StoredReject;
 
 /* One row of a store. Values stay packed until stored_timeline needs them. */

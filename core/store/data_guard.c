@@ -33,16 +33,7 @@ static bool guard_column(Db *db, const Layout *layout, const Column *old, const 
              (integers_fit(db, store->table.name, old, new->type, error) &&
               integers_fit(db, store->undo, old, new->type, error));
     }
-    if (!ok || !old->is_key || old->type.kind == new->type.kind) {
-        return ok;
-    }
-    int64_t erased = 0;
-    return db_integer(db, "SELECT 1 FROM sk_erased WHERE entity_id = $1 LIMIT 1",
-                      DB_ARGS(value_integer(layout->entity_id)), &erased, error) &&
-           (!erased || FAIL(error,
-                            "the key column %s must keep its type, by which erased members are "
-                            "recognized",
-                            new->name));
+    return ok;
 }
 
 static bool guard_span(Db *db, const EntityChange *change, GError **error)

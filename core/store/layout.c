@@ -22,6 +22,7 @@ static const DbColumn reject_columns[REJECT_WIDTH] = {
     [REJECT_REASON] = {"#reason", {.kind = VALUE_TEXT}},
     [REJECT_FIELD] = {"#field", {.kind = VALUE_INTEGER}},
     [REJECT_ROW] = {"#row", {.kind = VALUE_BLOB}},
+    [REJECT_OUTRANKED] = {"#outranked", {.kind = VALUE_INTEGER}},
 };
 
 static const ValueKind system_kinds[SYSTEM_COUNT] = {

@@ -27,10 +27,11 @@ enum {
     REJECT_STATUS, /* "#status": a RejectStatus */
     REJECT_RUN,    /* "#run" and "#part" lead to the header in sk_inputs */
     REJECT_PART,
-    REJECT_LINE,   /* "#line" */
-    REJECT_REASON, /* "#reason" */
-    REJECT_FIELD,  /* "#field": the index of the field at fault, or NULL */
-    REJECT_ROW,    /* "#row": the fields as read, for fields_unpack */
+    REJECT_LINE,      /* "#line" */
+    REJECT_REASON,    /* "#reason" */
+    REJECT_FIELD,     /* "#field": the index of the field at fault, or NULL */
+    REJECT_ROW,       /* "#row": the fields as read, for fields_unpack */
+    REJECT_OUTRANKED, /* "#outranked": `sequence` put a good row of its instant after it */
     REJECT_WIDTH,
 };
 

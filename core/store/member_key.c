@@ -24,8 +24,10 @@ Batch *member_key_parse(const Model *model, const Entity *entity, const char *co
     Value *key = ARENA_NEW(&arena, Value, entity->key_count);
     ParseOptions options = {.zone = model->zone, .high_date = model->high_date};
     for (size_t i = 0; i < entity->key_count; i++) {
-        if (!parse_typed(parts[i], key_column(entity, i)->type, &options, &arena, &key[i], error)) {
-            g_prefix_error(error, "%s: ", key_column(entity, i)->name);
+        const Column *column = key_column(entity, i);
+        options.keeps_spaces = !column->trim && column->type.kind == VALUE_TEXT;
+        if (!parse_typed(parts[i], column->type, &options, &arena, &key[i], error)) {
+            g_prefix_error(error, "%s: ", column->name);
             return NULL;
         }
     }

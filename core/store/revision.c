@@ -209,6 +209,23 @@ static bool record_additions(const Plan *plan, const Step *step, GError **error)
                          step->old->entity_id);
 }
 
+/* Rejects keep the header that they were read with, so recycling must know what changed since. */
+static bool note_later_columns(Db *db, const Step *step, GError **error)
+{
+    const Entity *entity = step->change->new;
+    g_autoptr(GString) pairs = g_string_new(NULL);
+    for (size_t i = 0; i < entity->column_count; i++) {
+        const char *former = step->change->origins[i] ? step->change->origins[i]->name : "";
+        if (strcmp(former, entity->columns[i].name) != 0) {
+            g_string_append_printf(pairs, "%s %s ", former, entity->columns[i].name);
+        }
+    }
+    return pairs->len == 0 ||
+           sql_run(db, error,
+                   "UPDATE sk_inputs SET later_columns = later_columns || %Q WHERE entity_id = %d",
+                   pairs->str, step->old->entity_id);
+}
+
 /* What is known of the look-ups' times may be wrong now; the rebuild finds it again. */
 static bool forget_stretches(Db *db, const Step *step, GError **error)
 {
@@ -222,7 +239,7 @@ static bool alter_entity(const Plan *plan, const Step *step, GError **error)
     g_autoptr(Layout) layout = layout_read(plan->db, plan->new, step->change->new, error);
     return layout && schema_alter(plan->db, step->old, layout, step->change, error) &&
            follow_additions(plan->db, step, error) && record_additions(plan, step, error) &&
-           forget_stretches(plan->db, step, error);
+           note_later_columns(plan->db, step, error) && forget_stretches(plan->db, step, error);
 }
 
 static bool carry_out(const Plan *plan, Warehouse *warehouse, GError **error)

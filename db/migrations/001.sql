@@ -96,6 +96,7 @@ CREATE TABLE sk_inputs (
     as_of {timestamp} NOT NULL,
     overrides TEXT,
     picks {integer} NOT NULL,
+    later_columns TEXT NOT NULL,  -- "OLD NEW " for each one renamed since, " NEW " for each added
     PRIMARY KEY (run_no, part)
 );
 

@@ -12,6 +12,7 @@ struct Expr {
     sqlite3 *connection;
     sqlite3_stmt *statement;
     int count;
+    const Value *values, *numbers; /* of the current call; `numbers` may be NULL */
 };
 
 /* Copies the text, terminated, if it is a number. */
@@ -51,13 +52,25 @@ static int compare_digits(const char *a, const char *b)
     }
 }
 
-static int compare_fields(G_GNUC_UNUSED void *context, int length_a, const void *a, int length_b,
-                          const void *b)
+/* The same, but a field that its input spells in another way counts as the number it stands for. */
+static bool read_number(const Expr *expr, const char *text, int length,
+                        char number[static LONGEST_NUMBER + 1], double *real)
+{
+    for (int i = 0; expr->numbers && i < expr->count; i++) {
+        if (expr->numbers[i].kind != VALUE_NULL && expr->values[i].length == (uint32_t)length &&
+            memcmp(expr->values[i].text, text, (size_t)length) == 0) {
+            return copy_number(expr->numbers[i].text, (int)expr->numbers[i].length, number, real);
+        }
+    }
+    return copy_number(text, length, number, real);
+}
+
+static int compare_fields(void *expr, int length_a, const void *a, int length_b, const void *b)
 {
     char number_a[LONGEST_NUMBER + 1], number_b[LONGEST_NUMBER + 1];
     double real_a, real_b;
-    if (copy_number(a, length_a, number_a, &real_a) &&
-        copy_number(b, length_b, number_b, &real_b)) {
+    if (read_number(expr, a, length_a, number_a, &real_a) &&
+        read_number(expr, b, length_b, number_b, &real_b)) {
         return real_a == real_b ? compare_digits(number_a, number_b) : real_a < real_b ? -1 : 1;
     }
     int order = memcmp(a, b, (size_t)MIN(length_a, length_b));
@@ -109,7 +122,7 @@ static Expr *expr_open(GError **error)
     sqlite3_db_config(expr->connection, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, NULL);
     sqlite3_limit(expr->connection, SQLITE_LIMIT_LENGTH, LONGEST_RESULT);
     sqlite3_set_authorizer(expr->connection, authorize, NULL);
-    sqlite3_create_collation(expr->connection, "field", SQLITE_UTF8, NULL, compare_fields);
+    sqlite3_create_collation(expr->connection, "field", SQLITE_UTF8, expr, compare_fields);
     sqlite3_create_function(expr->connection, "no_match", 0, SQLITE_UTF8, NULL, give_no_match, NULL,
                             NULL);
     return g_steal_pointer(&expr);
@@ -193,7 +206,10 @@ GStrv expr_names(const char *sql, GError **error)
         g_autofree char *bare =
             g_strdup_printf("SELECT 1 %s, (SELECT 1) WHERE CASE WHEN %s\nTHEN 1 END", from, sql);
         g_autofree char *enclosed = g_strdup_printf("SELECT 1 %s WHERE (%s\n)", from, sql);
-        bool ok = expr_prepare(expr, bare) && expr_prepare(expr, enclosed);
+        /* This one comes first, so that a message quotes nothing that the others add. */
+        g_autofree char *last = g_strdup_printf("SELECT 1 %s, (SELECT 1) WHERE %s", from, sql);
+        bool ok =
+            expr_prepare(expr, last) && expr_prepare(expr, bare) && expr_prepare(expr, enclosed);
         if (ok && sqlite3_bind_parameter_count(expr->statement) == (int)names->len) {
             return (GStrv)g_ptr_array_free(g_steal_pointer(&names), FALSE);
         }
@@ -224,6 +240,11 @@ Expr *expr_new(const char *sql, const char *const *names, const ValueKind *kinds
     return g_steal_pointer(&expr);
 }
 
+void expr_use_numbers(Expr *expr, const Value *numbers)
+{
+    expr->numbers = numbers;
+}
+
 static void bind_value(sqlite3_stmt *statement, int place, const Value *value)
 {
     char text[MAX((int)INSTANT_TEXT_SIZE, LONGEST_NUMBER + 1)];
@@ -247,6 +268,7 @@ static void bind_value(sqlite3_stmt *statement, int place, const Value *value)
 
 static const char *expr_run(Expr *expr, const Value *values)
 {
+    expr->values = values;
     sqlite3_reset(expr->statement);
     for (int i = 0; i < expr->count; i++) {
         bind_value(expr->statement, i + 1, &values[i]);

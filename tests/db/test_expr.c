@@ -115,6 +115,11 @@ static void typed_columns_keep_their_types(G_GNUC_UNUSED void **state)
     assert_int_equal(truth, TRUTH_UNKNOWN);
 }
 
+static void a_message_quotes_only_the_expression(G_GNUC_UNUSED void **state)
+{
+    assert_fails(expr_names("a >", &test_error), "incomplete input");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -126,6 +131,7 @@ int main(void)
         folder_test(only_one_plain_expression_is_allowed),
         folder_test(a_fault_belongs_to_its_row),
         folder_test(typed_columns_keep_their_types),
+        folder_test(a_message_quotes_only_the_expression),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

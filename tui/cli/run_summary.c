@@ -65,7 +65,7 @@ void run_summary_say(Call *call, const char *entity, const char *input, const Ru
     say_result("%s", counts->str);
     g_auto(GStrv) notes = g_strsplit(result->message ? result->message : "", "\n", -1);
     for (size_t i = 0; notes[i]; i++) {
-        say_message("note: %s", notes[i]);
+        say_message("note: %s: %s", input, notes[i]);
     }
     if (result->counts.rejected) {
         call_record(call, STATUS_REJECTS);

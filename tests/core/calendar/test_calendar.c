@@ -89,6 +89,8 @@ static void test_holidays_follow_their_file(void **state)
     assert_int_equal(counts.updated, 2);
     folder_write("h.csv", "date,name\n2024-01-05,F\nsoon,G\n");
     assert_fails(fill(yaml, false), "h.csv, line 3");
+    folder_write("h.csv", "2024-01-05,F\n");
+    assert_fails(fill(yaml, false), "the header date,name");
     assert_query(query, "20240106|E");
 
     g_autoptr(GArray) undone = undo_run(fixture, 3, false, &test_error);

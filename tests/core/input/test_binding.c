@@ -90,8 +90,9 @@ static const char *convert(Setup setup, const char *content)
     const char *path = folder_write(setup.file ? setup.file : "in.csv", content);
     g_autoptr(Input) input = input_open(path, &(InputOptions){wanted, settings, "."}, &test_error);
     assert_ok(input);
-    BindingOptions options = {model,       entity,          settings,    map,
-                              setup.slice, setup.keys_only, INSTANT_DAY, {only_one_exists, NULL}};
+    BindingOptions options = {
+        model,       entity,          settings,    map,
+        setup.slice, setup.keys_only, INSTANT_DAY, .references = {only_one_exists, NULL}};
     g_autoptr(GError) error = NULL;
     g_autoptr(Binding) binding = binding_new(&options, input, &error);
     return binding ? read_all(entity, input, binding) : folder_keep(g_strdup(error->message));
@@ -241,6 +242,16 @@ static void null_passes_every_rule_but_required(G_GNUC_UNUSED void **state)
     assert_contains(convert(setup, "id,a,b,c,d\nA,,,,\n"), "d: is empty, but required");
 }
 
+static void fields_compare_under_their_decimal_mark(G_GNUC_UNUSED void **state)
+{
+    Setup setup = {.columns = "id: integer, v: text",
+                   .input = "filter: v > 2.5, decimal_mark: ','"};
+    assert_string_equal(convert(setup, "id;v\n1;10,5\n2;2,50\n3;1.000\n4;\n"),
+                        "[1|10,5][filtered][3|1.000][filtered]");
+    setup.input = "filter: v between 999 and 1200.5, decimal_mark: .";
+    assert_string_equal(convert(setup, "id;v\n1;1,200.50\n2;1,201\n"), "[1|1,200.50][filtered]");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -256,6 +267,7 @@ int main(void)
         folder_test(the_slice_column_is_the_default_time_and_sequence),
         folder_test(sequences_order_by_their_kind),
         folder_test(null_passes_every_rule_but_required),
+        folder_test(fields_compare_under_their_decimal_mark),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

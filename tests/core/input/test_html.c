@@ -20,8 +20,8 @@ static void the_table_with_the_key_is_read(G_GNUC_UNUSED void **state)
 static void text_is_read_as_a_browser_shows_it(G_GNUC_UNUSED void **state)
 {
     page("<table><tr><th>id<tr><td> <b>a</b> <i>&amp;</i>&nbsp;\n "
-         "b<script>x</script><!--y--><p>&euro;&#33;</td></table>");
-    assert_reads("in.html", "id", NULL, "id 1:a & b\n€!");
+         "b<script>x</script><!--y--><p>&euro;&#33;&#150;&#146;£</td></table>");
+    assert_reads("in.html", "id", NULL, "id 1:a & b\n€!–’£");
 }
 
 static void spans_keep_cells_in_their_columns(G_GNUC_UNUSED void **state)

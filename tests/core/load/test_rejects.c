@@ -81,6 +81,7 @@ static void test_one_of_two_conflicting_rows_settles_both(G_GNUC_UNUSED void **s
     load("id,n\n1,1\n1,2\n2,1\n", 1, NULL);
     recycle(0, NULL, NULL);
     assert_int_equal(strlen(open_rejects()), strlen("1|2 2|3"));
+    assert_contains(fixture_query("SELECT \"#reason\" FROM sk_1_rejects"), "(rejects 1 and 2)");
     recycle(g_ascii_strtoll(fixture_query("SELECT \"#id\" FROM sk_1_rejects WHERE \"#line\" = 3"),
                             NULL, 10),
             NULL, NULL);
@@ -141,6 +142,36 @@ static void test_a_dry_run_counts_and_stores_nothing(G_GNUC_UNUSED void **state)
     assert_query("SELECT count(*) FROM mapping_histories", "1");
 }
 
+static void test_rejects_outlive_added_and_renamed_columns(G_GNUC_UNUSED void **state)
+{
+    assert_ok(fixture_apply(D(""), &test_error));
+    load("id,n\n1,1\n2,2.5\n", 1, NULL);
+    assert_ok(fixture_apply("entities: {d: {kind: dimension, key: [id], columns: {id: integer,"
+                            " m: {type: 'decimal(21,1)', renamed_from: n}, more: text}}}",
+                            &test_error));
+    assert_ok(fixture_apply("entities: {d: {kind: dimension, key: [no], columns: {more: text,"
+                            " no: {type: integer, renamed_from: id},"
+                            " size: {type: 'decimal(21,1)', renamed_from: m}}}}",
+                            &test_error));
+    recycle(0, NULL, NULL);
+    assert_query("SELECT size, more FROM d WHERE no = 2", "2.5|~");
+}
+
+static void test_a_mended_row_keeps_its_place_in_the_sequence(G_GNUC_UNUSED void **state)
+{
+    assert_ok(fixture_apply(D("input: {sequence: s}"), &test_error));
+    load("id,n,s\n1,x,1\n1,2,2\n2,1,1\n2,x,2\n", 1, NULL);
+    assert_string_equal(open_rejects(), "1|2 2|5");
+    recycle(0, "n", "9");
+    assert_string_equal(fixture_versions("d", "id, n"), "1|2|1|open 2|9|1|open");
+    assert_string_equal(open_rejects(), "");
+
+    load("id,n,s\n1,x,1\n1,y,2\n2,9,1\n", 2, NULL);
+    recycle(4, "n", "5");
+    assert_string_equal(fixture_versions("d", "id, n"), "1|2|1|2 1|5|2|open 2|9|1|open");
+    assert_string_equal(open_rejects(), "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -152,6 +183,8 @@ int main(void)
         fixture_test(test_rejects_follow_their_reference_when_asked),
         fixture_test(test_guards_change_nothing_unless_forced),
         fixture_test(test_a_dry_run_counts_and_stores_nothing),
+        fixture_test(test_rejects_outlive_added_and_renamed_columns),
+        fixture_test(test_a_mended_row_keeps_its_place_in_the_sequence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -103,6 +103,23 @@ static void test_an_erased_member_never_comes_back(G_GNUC_UNUSED void **state)
     assert_string_equal(fixture_versions("d", "id"), "B|4|open");
 }
 
+static void test_an_erased_key_keeps_its_spaces_and_outlasts_widening(G_GNUC_UNUSED void **state)
+{
+#define KEYED(number, day)                                                                        \
+    "settings: {timezone: Asia/Tokyo}\n"                                                          \
+    "entities: {d: {kind: dimension, key: [id, n, day], columns: {id: {type: text, trim: false}," \
+    " n: '" number "', day: " day "}}}"
+    const char *csv = "id,n,day\n a,10,2024-01-01\na,10,2024-01-01\n";
+    int64_t removed = 0;
+    assert_ok(fixture_apply(KEYED("integer", "date"), &test_error));
+    load("d", csv, 1, NULL);
+    assert_ok(erase_member(fixture, "d", (const char *[]){" a", "10", "2024-01-01", NULL}, &removed,
+                           &test_error));
+    assert_ok(fixture_apply(KEYED("decimal(21,2)", "timestamp"), &test_error));
+    load("d", csv, 2, NULL);
+    assert_query("SELECT id FROM d WHERE d_key > 0", "a");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -111,6 +128,7 @@ int main(void)
         fixture_test(test_undo_data_expires),
         fixture_test(test_reset_sends_facts_back_to_waiting),
         fixture_test(test_an_erased_member_never_comes_back),
+        fixture_test(test_an_erased_key_keeps_its_spaces_and_outlasts_widening),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
