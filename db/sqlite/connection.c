@@ -87,7 +87,7 @@ static int give_way(void *context, G_GNUC_UNUSED int polls)
 static int on_commit(void *context, sqlite3 *handle, const char *database, int frames)
 {
     Sqlite *sqlite = context;
-    if (frames >= FRAMES_BEFORE_CHECKPOINT && strcmp(database, "main") == 0) {
+    if (frames >= sqlite->frames_before_checkpoint && strcmp(database, "main") == 0) {
         sqlite3_busy_handler(handle, give_way, sqlite);
         write_buffer_set_whole_checkpoint(sqlite->write_buffer, true);
         sqlite3_wal_checkpoint_v2(handle, database, SQLITE_CHECKPOINT_FULL, NULL, NULL);
@@ -215,6 +215,7 @@ Db *sqlite_open(const char *path, DbMode mode, GError **error)
     *sqlite = (Sqlite){.db = {.driver = &driver, .label = g_strdup(path)},
                        .mode = mode,
                        .lock_fd = -1,
+                       .frames_before_checkpoint = FRAMES_BEFORE_CHECKPOINT,
                        .feeds = g_hash_table_new(NULL, NULL)};
     g_mutex_init(&sqlite->db.turn);
     g_autoptr(Db) db = &sqlite->db;

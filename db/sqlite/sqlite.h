@@ -14,6 +14,7 @@ typedef struct {
     Db db;
     sqlite3 *handle;
     WriteBuffer *write_buffer; /* NULL unless it may write a file */
+    int frames_before_checkpoint;
     DbMode mode;
     char *path; /* with links resolved; NULL for a scratch database */
     int lock_fd;

@@ -1,5 +1,6 @@
 /* At the Nth write or sync, for every N, SQLite's disk fails, fills up or loses power. */
 #include "db/sql.h"
+#include "db/sqlite/sqlite.h"
 #include "tests/faults/disk.h"
 #include "tests/faults/trial.h"
 
@@ -23,6 +24,8 @@ static void open_fixture(void)
     /* So small a cache makes SQLite write in the middle of statements, as it does in a large load.
      */
     assert_ok(fixture && sql_run(fixture->db, &test_error, "PRAGMA cache_size = 8"));
+    /* The larger operations end with a checkpoint, and the others leave it to the close. */
+    sqlite_of(fixture->db)->frames_before_checkpoint = 30;
 }
 
 static void try_every_step(const Operation *operation, DiskAnswer (*fault)(void))
