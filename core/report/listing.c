@@ -1,5 +1,6 @@
 #include "core/report/listing.h"
 
+#include "core/model/names.h"
 #include "core/store/layout.h"
 #include "core/store/member_key.h"
 #include "db/sql.h"
@@ -101,6 +102,27 @@ static GString *scope_condition(const Entity *entity, const RowsFilter *filter)
     return where;
 }
 
+/* SQLite keeps long decimals as text, under which 10 is less than 9. So a decimal that the filter
+ * may name is hidden behind its number. */
+static void append_filter(GString *where, const Entity *entity, const char *filter)
+{
+    g_autofree char *folded = name_fold(filter);
+    g_autoptr(GString) numbers = g_string_new(NULL);
+    for (size_t i = 0; i < entity->column_count; i++) {
+        const Column *column = &entity->columns[i];
+        if (column->type.kind == VALUE_DECIMAL && strstr(folded, column->name)) {
+            sql_append(numbers, "%sCAST(%N.%N AS NUMERIC) AS %N", numbers->len ? ", " : "",
+                       entity->name, column->name, column->name);
+        }
+    }
+    if (numbers->len) {
+        sql_append(where, " AND EXISTS (SELECT 1 FROM (SELECT %s) sk_numbers WHERE (%s\n))",
+                   numbers->str, filter);
+    } else {
+        sql_append(where, " AND (%s\n)", filter);
+    }
+}
+
 Listing *listing_rows(Warehouse *warehouse, const char *entity, const RowsFilter *filter,
                       GError **error)
 {
@@ -113,7 +135,7 @@ Listing *listing_rows(Warehouse *warehouse, const char *entity, const RowsFilter
     if (listing) {
         g_autoptr(GString) where = scope_condition(found, filter);
         if (filter->where) {
-            sql_append(where, " AND (%s\n)", filter->where);
+            append_filter(where, found, filter->where);
         }
         listing->where = listing_copy(listing, where->str);
     }

@@ -86,6 +86,17 @@ static void test_rejects_use_their_own_headers(G_GNUC_UNUSED void **state)
     assert_string_equal(text->str, "[-1]ID=2;Part=a;City=b;field_4=c;[2]city=Riga;part=;Id= x;");
 }
 
+static void test_a_filter_compares_long_decimals_as_numbers(G_GNUC_UNUSED void **state)
+{
+    assert_ok(fixture_apply("entities: {order: {kind: dimension, key: [id],"
+                            " columns: {id: integer, sum: 'decimal(18,2)', city: text}}}",
+                            &test_error));
+    assert_ok(
+        fixture_load("order", "id,sum,city\n1,9,Bern\n2,10,Oslo\n3,,Rome\n", 1, NULL, &test_error));
+    assert_string_equal(cities(rows(ROWS_CURRENT, 1, "SUM > 9")), "Oslo");
+    assert_string_equal(cities(rows(ROWS_CURRENT, 1, "sum = 9 or city = 'Rome'")), "Bern Rome");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -93,6 +104,7 @@ int main(void)
         fixture_test(test_a_filter_is_one_expression),
         fixture_test(test_history_is_in_time_order),
         fixture_test(test_rejects_use_their_own_headers),
+        fixture_test(test_a_filter_compares_long_decimals_as_numbers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
