@@ -93,13 +93,12 @@ void lookups_free(Lookups *lookups)
 
 static Instant time_of(const Layout *fact, const Lookup *lookup, const Value *row)
 {
-    const Value *at =
-        lookup->at ? &row[layout_column_place((size_t)(lookup->at - fact->entity->columns))] : NULL;
-    if (at && at->kind == VALUE_DATE) {
-        return zone_to_utc(fact->model->zone, at->integer);
+    Value at = lookup->at ? row[layout_column_place((size_t)(lookup->at - fact->entity->columns))]
+                          : VALUE_NONE;
+    if (at.kind == VALUE_DATE) {
+        return zone_to_utc(fact->model->zone, at.integer);
     }
-    return (at && at->kind == VALUE_TIMESTAMP ? at : &row[fact->system[SYSTEM_VALID_FROM]])
-        ->integer;
+    return at.kind == VALUE_TIMESTAMP ? at.integer : row[fact->system[SYSTEM_VALID_FROM]].integer;
 }
 
 static void note_stretch(Resolver *resolver, int64_t id, Instant time)

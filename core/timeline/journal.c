@@ -78,7 +78,7 @@ static void state_follow(State *state, const Entry *entry)
 
 static bool counts_as_unchanged(const Entity *entity, const Value *values, State state)
 {
-    if (!entity->has_change_columns || !state.present) {
+    if (!entity->has_change_columns || !state.present || !state.values) {
         return false;
     }
     for (size_t i = 0; i < entity->column_count; i++) {

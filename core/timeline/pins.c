@@ -68,7 +68,7 @@ static Instant true_start(const Timeline *stored)
 Journal journal_read(const Behaviours *behaviours, const Timeline *stored, Arena *arena)
 {
     Journal journal = {ARENA_NEW(arena, Entry, 2 * stored->version_count + stored->pin_count), 0};
-    const Pin *pin = stored->pins, *last = pin ? pin + stored->pin_count : NULL;
+    const Pin *pin = stored->pins, *last = stored->pin_count ? pin + stored->pin_count : pin;
     for (size_t i = 0; i < stored->version_count; i++) {
         const Version *version = &stored->versions[i];
         Instant start = i ? version->from : true_start(stored);
