@@ -78,7 +78,7 @@ static void state_follow(State *state, const Entry *entry)
 
 static bool counts_as_unchanged(const Entity *entity, const Value *values, State state)
 {
-    if (!entity->has_change_columns || !state.present || !state.values) {
+    if (!entity->has_change_columns || !state.present) {
         return false;
     }
     for (size_t i = 0; i < entity->column_count; i++) {
@@ -107,7 +107,7 @@ static const Value *values_observed(const Behaviours *behaviours, const Observat
             values[i] = kept[i];
         }
     }
-    if (counts_as_unchanged(entity, values, state)) {
+    if (state.values && counts_as_unchanged(entity, values, state)) {
         for (size_t i = 0; i < entity->column_count; i++) {
             values[i] = value_is_unknown(&state.values[i]) ? values[i] : state.values[i];
         }
