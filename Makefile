@@ -77,7 +77,7 @@ test:
 KILLS ?= 1000
 
 soak:
-	@STARKEEP_SOAK_KILLS=$(KILLS) $(MAKE) --no-print-directory test ONLY=test_soak JOBS=1
+	@STARKEEP_SOAK_KILLS=$(KILLS) $(MAKE) --no-print-directory test ONLY=test_soak
 
 lint: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(ALL_CODE)))
 	clang-format --dry-run --Werror $(ALL_CODE)
