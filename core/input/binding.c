@@ -303,7 +303,7 @@ static void collect_extra(Binder *binder)
     Binding *binding = binder->binding;
     bool adds = binding->options.settings->new_columns == NEW_COLUMNS_ADD;
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < binding->width; i++) {
+    for (size_t i = 0; binder->normal[i]; i++) {
         /* A field can't become a column whose name is taken. */
         if (!binder->used[i] && *binder->normal[i] && g_hash_table_add(seen, binder->normal[i]) &&
             !(adds && entity_column(binding->options.entity, binder->normal[i], NULL))) {

@@ -93,13 +93,27 @@ static bool reject(Converter *converter, int field, const char *format, ...)
     return false;
 }
 
+static bool may_mean_null(Field field)
+{
+    static const char *const words[] = {"na", "n/a", "#n/a", "nan", "null", "none", "\\n", "-"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+        if (field.length == strlen(words[i]) &&
+            g_ascii_strncasecmp(field.text, words[i], field.length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool reject_value(Converter *converter, const Origin *origin, Field field, const char *fault)
 {
     g_autoptr(GString) excerpt = g_string_new(NULL);
     g_autofree char *type = origin->type.size ? type_to_text(origin->type) : NULL;
     text_append_excerpt(excerpt, field);
-    return reject(converter, origin->field, "%s%s%s: %s %s", origin->name, type ? " " : "",
-                  type ? type : "", excerpt->str, fault);
+    return reject(converter, origin->field, "%s%s%s: %s %s%s", origin->name, type ? " " : "",
+                  type ? type : "", excerpt->str, fault,
+                  may_mean_null(field) ? "; if it means no value, list it in `nulls` under input"
+                                       : "");
 }
 
 static const char DAMAGED[] = "has a NUL, or bytes that aren't UTF-8; correct it at its source";
@@ -322,7 +336,7 @@ static Value read_sequence(Converter *converter, Value slice_time)
 {
     static const ValueKind kinds[] = {VALUE_DECIMAL, VALUE_TIMESTAMP, VALUE_TEXT};
     const Origin *origin = &converter->binding->sequence;
-    Field field;
+    Field field = {0};
     if (is_slice(converter->binding, origin)) {
         return slice_time;
     }

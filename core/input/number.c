@@ -156,10 +156,11 @@ static const char *number_to_integer(const Number *number, Value *value)
 static const char *check_digits(int whole, int fraction, Type type)
 {
     if (fraction > (type.size ? (int)type.scale : MOST_DIGITS)) {
-        return "has more digits after the point than its type holds";
+        return "has more digits after the point than its type holds; correct it, or widen the type";
     }
     if (whole > (type.size ? (int)(type.size - type.scale) : MOST_DIGITS)) {
-        return "has more digits before the point than its type holds";
+        return "has more digits before the point than its type holds; correct it, or widen the "
+               "type";
     }
     return NULL;
 }

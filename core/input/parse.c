@@ -11,7 +11,7 @@ static const char *parse_text(Field field, Type type, Arena *arena, Value *value
     *value = value_bytes(VALUE_TEXT, field.text, field.length);
     bool fits = type.size == 0 || field.length <= type.size ||
                 g_utf8_strlen(field.text, field.length) <= type.size;
-    return fits ? NULL : "has more characters than its type holds";
+    return fits ? NULL : "has more characters than its type holds; correct it, or widen the type";
 }
 
 static const char *parse_boolean(Field field, Value *value)

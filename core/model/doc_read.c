@@ -14,6 +14,7 @@ typedef struct {
     yaml_event_t event;
     GHashTable *anchors; /* of Doc: copies */
     size_t repeated_bytes;
+    const char *text, *end;
     const char *label;
     GError **error;
 } Reader;
@@ -27,6 +28,21 @@ static int event_line(const Reader *reader)
 
 #define READ_FAIL(reader, line, format, ...) \
     FAIL((reader)->error, "%s, line %d: " format, (reader)->label, line, __VA_ARGS__)
+
+/* What an editor doesn't show is worth naming. A no-break space is noticed only a line later. */
+static const char *syntax_remedy(const Reader *reader)
+{
+    size_t fault = reader->parser.problem_mark.line, line = 0;
+    for (const char *at = reader->text; at < reader->end && line <= fault; line += *at++ == '\n') {
+        if (line == fault && *at == '\t') {
+            return "the line has a tab: write spaces";
+        }
+        if (line + 1 >= fault && reader->end - at > 1 && memcmp(at, "\u00A0", 2) == 0) {
+            return "this line or the one before has a no-break space: write a plain one";
+        }
+    }
+    return "check the indentation, and put quotes around text with : , # * or brackets";
+}
 
 static bool advance(Reader *reader)
 {
@@ -43,11 +59,9 @@ static bool advance(Reader *reader)
         parser->context
             ? g_strdup_printf(" %s from line %zu", parser->context, parser->context_mark.line + 1)
             : g_strdup("");
-    return FAIL(reader->error,
-                "%s, line %zu, column %zu: this isn't valid YAML: %s%s; check the indentation, "
-                "and put quotes around text with : , # * or brackets",
+    return FAIL(reader->error, "%s, line %zu, column %zu: this isn't valid YAML: %s%s; %s",
                 reader->label, parser->problem_mark.line + 1, parser->problem_mark.column + 1,
-                parser->problem, context);
+                parser->problem, context, syntax_remedy(reader));
 }
 
 static bool check_depth(Reader *reader, int depth)
@@ -256,7 +270,8 @@ Doc *doc_parse(const char *yaml, size_t length, const char *label, GError **erro
     }
     g_autoptr(GHashTable) anchors =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)doc_free);
-    Reader reader = {.anchors = anchors, .label = label, .error = error};
+    Reader reader = {
+        .anchors = anchors, .text = yaml, .end = yaml + length, .label = label, .error = error};
     yaml_parser_initialize(&reader.parser);
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)yaml, length);
     Doc *doc = read_stream(&reader);

@@ -127,6 +127,7 @@ static void values_are_trimmed_and_nulls_are_listed(G_GNUC_UNUSED void **state)
     Setup setup = {.columns = "id: text, a: integer, b: {type: text, trim: false}",
                    .input = "nulls: [NA]"};
     assert_string_equal(convert(setup, "id,a,b\n\u3000null\u00A0, NA , x \n"), "[null|| x ]");
+    assert_contains(convert(setup, "id,a,b\n1,N/A,x\n"), "list it in `nulls`");
 }
 
 static void a_rejected_row_keeps_its_key_and_time(G_GNUC_UNUSED void **state)
@@ -134,7 +135,8 @@ static void a_rejected_row_keeps_its_key_and_time(G_GNUC_UNUSED void **state)
     Setup setup = {.columns = "id: integer, v: text(2)", .input = "effective: ts"};
     assert_string_equal(
         convert(setup, "id,ts,v\n1,2024-01-02,long\n"),
-        "[rejected 1| @2024-01-02 v text(2): \"long\" has more characters than its type holds]");
+        "[rejected 1| @2024-01-02 v text(2): \"long\" has more characters than its type holds; "
+        "correct it, or widen the type]");
     assert_contains(convert(setup, "id,ts,v\n1,2024-01-02,a,b\n"),
                     "[rejected 1| @2024-01-02 the row has 4 fields");
     assert_contains(convert(setup, "id,ts,v\nx,2024-01-02,a\n"),

@@ -55,6 +55,8 @@ static void test_mistakes_name_their_line(void **state)
     (void)state;
     assert_fails(parse("a: 1\nb: 2\na: 3"), "m.yml, line 3: 'a' is given twice");
     assert_fails(parse("a: 1\n\tb: 2"), "line 2");
+    assert_fails(parse("a:\n\tb: 2"), "has a tab");
+    assert_fails(parse("a:\n  b:\u00A0x\n  c: 2"), "no-break space");
     assert_fails(parse("a: 1\n---\nb: 2"), "second YAML document");
     assert_fails(parse("a: *b"), "quotes");
     assert_fails(parse("a: &a [*a]"), "no anchor");
