@@ -28,6 +28,8 @@ typedef struct {
     /* `fraction` is of the whole check. False cancels it, as cancel_request does. */
     bool (*progress)(void *context, const Entity *entity, double fraction);
     void *context;
+    /* So many of a job's rows or files wait for a run, and weren't compared with the warehouse. */
+    void (*pending)(void *context, const Job *job, int64_t count, const char *unit);
 } CheckRequest;
 
 /* False only if the check couldn't be finished. Takes its own read transaction. */

@@ -1,9 +1,11 @@
 /* A source is compared by a dry run: the members that it would change are those that differ. Where
- * the source is no snapshot, the extra members are the open ones that no job's source mentions. */
+ * the source is no snapshot, the extra members are the open ones that no job's source mentions.
+ * What a job has yet to load is only counted. */
 #include "core/jobs/compare.h"
 
 #include "core/jobs/alarm.h"
 #include "core/jobs/job_files.h"
+#include "core/jobs/progress.h"
 #include "core/jobs/slice_grid.h"
 #include "core/jobs/slice_rows.h"
 #include "core/jobs/source_view.h"
@@ -21,6 +23,7 @@ typedef struct {
     GHashTable *settled;     /* those that a newer input of this job has spoken for; or NULL */
     bool has_all;            /* the inputs mention every member that should be open */
     GArray *parts;           /* of LoadPart, for the next dry run */
+    int64_t pending;         /* this job's files or rows that wait for a run */
     double fraction;
     bool is_cancelled;
 } Comparison;
@@ -86,11 +89,13 @@ static void report_change(void *context, const Value *key, MemberChange change)
 typedef struct {
     KeyReader *keys;
     GHashTable *hashes;
+    int64_t rows;
 } Roll;
 
 static bool note_member(void *context, const RawRow *row, GError **error)
 {
-    const Roll *roll = context;
+    Roll *roll = context;
+    roll->rows++;
     RowKey key;
     bool ok = key_reader_read(roll->keys, row, &key, error);
     if (ok && key.key) {
@@ -99,11 +104,17 @@ static bool note_member(void *context, const RawRow *row, GError **error)
     return ok;
 }
 
-static bool note_members(const JobReader *reader, Input *input, GHashTable *hashes, GError **error)
+static bool note_members(const JobReader *reader, Input *input, GHashTable *hashes, int64_t *rows,
+                         GError **error)
 {
     g_autoptr(KeyReader) keys =
         key_reader_new(reader, input_label(input), input_header(input), false, error);
-    return keys && rows_walk(input, ALL_ROWS, (RowSink){note_member, &(Roll){keys, hashes}}, error);
+    Roll roll = {keys, hashes, 0};
+    bool ok = keys && rows_walk(input, ALL_ROWS, (RowSink){note_member, &roll}, error);
+    if (rows) {
+        *rows = roll.rows;
+    }
+    return ok;
 }
 
 static bool hand_over(void *context, G_GNUC_UNUSED const InputOptions *options, GArray *parts,
@@ -153,7 +164,8 @@ static bool try_parts(Comparison *comparison, Instant as_of, GError **error)
     if (comparison->is_cancelled) {
         return FAIL_AS(error, ERROR_CANCELLED, "cancelled");
     }
-    if ((reader->settings->feed != FEED_SNAPSHOT && !note_members(reader, rows, members, error)) ||
+    if ((reader->settings->feed != FEED_SNAPSHOT &&
+         !note_members(reader, rows, members, NULL, error)) ||
         !load_run(comparison->warehouse, &request, &result, error)) {
         return false;
     }
@@ -171,9 +183,15 @@ static bool compare_files(Comparison *comparison, GError **error)
     g_autoptr(JobFiles) files = job_files_read(reader, LOOK_FOLDERS, error);
     comparison->settled = g_hash_table_new(NULL, NULL);
     bool ok = files != NULL, is_done = false;
-    for (guint i = ok ? files->all->len : 0; ok && !is_done && i-- > 0;) {
+    for (guint i = ok ? files->all->len : 0; ok && i-- > 0;) {
         const JobFile *file = files->all->pdata[i];
-        if (job_file_state(file) == SLICE_SKIPPED) {
+        if (file->entry.state != SLICE_DONE) {
+            comparison->pending += job_file_state(file) != SLICE_SKIPPED;
+            /* An earlier content of it may have been loaded. */
+            comparison->has_all &= file->entry.state != SLICE_FAILED;
+            continue;
+        }
+        if (is_done) {
             continue;
         }
         comparison->has_all &= file->is_present;
@@ -182,8 +200,27 @@ static bool compare_files(Comparison *comparison, GError **error)
               try_parts(comparison, file->as_of, error));
         is_done = reader->settings->feed == FEED_SNAPSHOT;
     }
-    g_clear_pointer(&comparison->settled, g_hash_table_unref);
     return ok;
+}
+
+/* Counts the rows that are left, which wait for a run. Such a row may have replaced its member's
+ * older ones in the source, so that member isn't extra, and its history can't be judged. */
+static bool pass_over_pending(Comparison *comparison, SliceRows *rows, GError **error)
+{
+    const JobReader *reader = comparison->reader;
+    if (reader->settings->feed == FEED_SNAPSHOT) {
+        return slice_rows_skip(rows, INSTANT_NEVER, &comparison->pending, error);
+    }
+    g_autoptr(Input) rest = slice_rows_take(rows, NULL, INSTANT_NEVER, error);
+    g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);
+    if (!rest || !note_members(reader, rest, members, &comparison->pending, error)) {
+        return false;
+    }
+    g_hash_table_foreach(members, add_hash, comparison->mentioned);
+    if (job_reader_is_ordered(reader)) {
+        comparison->settled = g_steal_pointer(&members);
+    }
+    return true;
 }
 
 static bool compare_slices(Comparison *comparison, GError **error)
@@ -191,23 +228,29 @@ static bool compare_slices(Comparison *comparison, GError **error)
     const JobReader *reader = comparison->reader;
     const Job *job = reader->job;
     bool is_snapshot = reader->settings->feed == FEED_SNAPSHOT;
+    Progress progress;
+    if (!progress_read(comparison->warehouse->db, job, &progress, error)) {
+        return false;
+    }
+    Instant reached = MAX(progress.loaded_to + 1, progress.read_to);
     SliceRange range = {job->slice.start, instant_now() + 1, .known_to = INSTANT_NONE};
     g_autoptr(SliceRows) rows = slice_rows_read(reader, &range, error);
     g_autoptr(Input) taken = NULL;
     /* Of snapshots, only the last slice counts. */
-    while (rows && slice_rows_next(rows) != INSTANT_NEVER) {
+    while (rows && slice_rows_next(rows) < reached) {
         int64_t number = grid_number(reader->model, job, slice_rows_next(rows));
+        Instant end = is_snapshot ? grid_bound(reader->model, job, number + 1) : reached;
         g_clear_pointer(&taken, input_free);
-        taken = slice_rows_take(
-            rows, NULL, is_snapshot ? grid_bound(reader->model, job, number + 1) : range.to, error);
+        taken = slice_rows_take(rows, NULL, MIN(end, reached), error);
         if (!taken) {
             return false;
         }
     }
-    return rows &&
+    Instant as_of = rows && is_snapshot ? slice_rows_last(rows) : INSTANT_NONE;
+    return rows && pass_over_pending(comparison, rows, error) &&
            (!taken ||
             (slice_rows_add_parts(rows, g_steal_pointer(&taken), comparison->parts, error) &&
-             try_parts(comparison, is_snapshot ? slice_rows_last(rows) : INSTANT_NONE, error)));
+             try_parts(comparison, as_of, error)));
 }
 
 static bool compare_whole(Comparison *comparison, GError **error)
@@ -223,6 +266,7 @@ static bool compare_job(Comparison *comparison, const Job *job, GError **error)
     g_autoptr(GError) failure = NULL;
     Warehouse *warehouse = comparison->warehouse;
     comparison->reader = &reader;
+    comparison->pending = 0;
     if (job_reader_open(&reader, warehouse, warehouse->model, job, &failure)) {
         comparison->has_all &=
             reader.settings->feed != FEED_SNAPSHOT && reader.settings->deletes != DELETES_IGNORE;
@@ -233,6 +277,7 @@ static bool compare_job(Comparison *comparison, const Job *job, GError **error)
         }
     }
     comparison->reader = NULL;
+    g_clear_pointer(&comparison->settled, g_hash_table_unref);
     for (guint i = 0; i < comparison->parts->len; i++) {
         input_free(g_array_index(comparison->parts, LoadPart, i).input);
     }
@@ -246,6 +291,9 @@ static bool compare_job(Comparison *comparison, const Job *job, GError **error)
         report(
             comparison->request, job->entity, NULL,
             g_strdup_printf("the source of %s can't be compared: %s", job->name, failure->message));
+    } else if (comparison->pending && comparison->request->pending) {
+        comparison->request->pending(comparison->request->context, job, comparison->pending,
+                                     job->files ? "file" : "row");
     }
     return true;
 }

@@ -8,6 +8,6 @@
 bool jobs_check_overdue(Warehouse *warehouse, const CheckRequest *request, GError **error);
 
 /* Reads the source of each enabled job of the request's entities again, and finds the members that
- * are missing, extra or different. A source that can't be read is a finding too. Not inside a
- * transaction. */
+ * are missing, extra or different, as far as the job has come. A source that can't be read is a
+ * finding too. Not inside a transaction. */
 bool jobs_check_sources(Warehouse *warehouse, const CheckRequest *request, GError **error);

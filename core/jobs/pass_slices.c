@@ -17,7 +17,6 @@ typedef struct {
     SliceRows *rows;
     Progress progress; /* as it is stored */
     Instant known_to;  /* rows before this time have been read by an earlier pass */
-    /* An older slice may hold rows that a newer one corrects, so it can't be judged alone. */
     bool is_ordered;
     bool has_unsliced; /* new rows without a slice time are waiting for a run */
 
@@ -125,7 +124,6 @@ static bool load_rows(SlicesPass *slices, Input *rows, Instant first)
     portion.overrides = overrides;
     slices->input = rows;
     slices->next = progress_after(slices, first);
-    slices->has_unsliced = false;
     g_auto(RunResult) result = {0};
     bool ok = pass_load(slices->pass, &portion, &result);
     g_clear_pointer(&slices->input, input_free);
@@ -141,6 +139,7 @@ static bool load_slice(SlicesPass *slices, GError **error)
     Instant first = slice_rows_next(slices->rows), end = slice_end(slices, first);
     if (first >= slices->known_to) {
         Input *unsliced = slices->has_unsliced ? slice_rows_unsliced(slices->rows) : NULL;
+        slices->has_unsliced = false;
         Input *rows = slice_rows_take(slices->rows, unsliced, end, error);
         return rows && load_rows(slices, rows, first);
     }
@@ -185,9 +184,7 @@ static SliceRange plan(SlicesPass *slices)
         .progress = request->listener.progress,
         .context = request->listener.context,
     };
-    slices->is_ordered = settings->feed == FEED_HISTORY ||
-                         (settings->feed == FEED_CHANGES && settings->effective &&
-                          g_ascii_strcasecmp(settings->effective, slices->job->slice.column) != 0);
+    slices->is_ordered = job_reader_is_ordered(&slices->pass->reader);
     slices->known_to = progress->loaded_to + 1;
     Instant again = request->from == INSTANT_NONE ? INSTANT_NEVER
                                                   : MAX(request->from, slices->job->slice.start);

@@ -32,6 +32,14 @@ void job_reader_clear(JobReader *reader)
     g_clear_pointer(&reader->model, model_unref);
 }
 
+bool job_reader_is_ordered(const JobReader *reader)
+{
+    const InputSettings *settings = reader->settings;
+    return settings->feed == FEED_HISTORY ||
+           (settings->feed == FEED_CHANGES && settings->effective &&
+            g_ascii_strcasecmp(settings->effective, reader->job->slice.column) != 0);
+}
+
 Input *job_reader_open_file(const JobReader *reader, const char *path, GError **error)
 {
     g_autoptr(GPtrArray) wanted = binding_wanted_fields(reader->job->entity, reader->job->map);

@@ -18,6 +18,9 @@ bool job_reader_open(JobReader *reader, Warehouse *warehouse, const Model *model
 void job_reader_clear(JobReader *reader);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(JobReader, job_reader_clear)
 
+/* Whether an older slice may hold rows that a newer one corrects, so it can't be judged alone. */
+bool job_reader_is_ordered(const JobReader *reader);
+
 Input *job_reader_open_file(const JobReader *reader, const char *path, GError **error);
 
 static inline const char *job_reader_spill_folder(const JobReader *reader)

@@ -10,9 +10,10 @@ static gboolean with_source;
 
 typedef struct {
     Output *output;
-    GError *failure;   /* of the output */
-    GArray *summaries; /* of CheckSummary */
-    GPtrArray *names;  /* of their entities, which may not outlive the check */
+    GError *failure;    /* of the output */
+    GArray *summaries;  /* of CheckSummary */
+    GPtrArray *names;   /* of their entities, which may not outlive the check */
+    GPtrArray *pending; /* a line for each job that has yet to catch up */
 } CheckPrinter;
 
 static void print_finding(void *context, const Finding *finding)
@@ -40,6 +41,13 @@ static void keep_summary(void *context, const CheckSummary *summary)
     g_ptr_array_add(printer->names, g_strdup(summary->entity->name));
 }
 
+static void keep_pending(void *context, const Job *job, int64_t count, const char *unit)
+{
+    g_ptr_array_add(((CheckPrinter *)context)->pending,
+                    g_strdup_printf("%s: %" PRId64 " %s%s pending, and not compared", job->name,
+                                    count, unit, plural(count)));
+}
+
 static char *summary_line(const char *entity, const CheckSummary *summary)
 {
     GString *line = g_string_new(NULL);
@@ -64,7 +72,8 @@ static bool show_progress(void *context, const Entity *entity, double fraction)
 
 static bool check_loaded(Call *call, CheckPrinter *printer, GError **error)
 {
-    CheckRequest request = {call->args, print_finding, keep_summary, show_progress, printer};
+    CheckRequest request = {call->args,    print_finding, keep_summary,
+                            show_progress, printer,       keep_pending};
     bool ok = check_warehouse(call->warehouse, &request, error) &&
               jobs_check_overdue(call->warehouse, &request, error) &&
               (!with_source || jobs_check_sources(call->warehouse, &request, error));
@@ -89,7 +98,9 @@ static bool run_check(Call *call, GError **error)
     g_autoptr(Output) output = output_new(stdout, &shape, &call->output);
     g_autoptr(GArray) summaries = g_array_new(FALSE, FALSE, sizeof(CheckSummary));
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    CheckPrinter printer = {.output = output, .summaries = summaries, .names = names};
+    g_autoptr(GPtrArray) pending = g_ptr_array_new_with_free_func(g_free);
+    CheckPrinter printer = {
+        .output = output, .summaries = summaries, .names = names, .pending = pending};
     if (!call_connect(call, DB_READ, error) || !check_loaded(call, &printer, error)) {
         return false;
     }
@@ -102,6 +113,9 @@ static bool run_check(Call *call, GError **error)
         g_autofree char *line =
             summary_line(names->pdata[i], &g_array_index(summaries, CheckSummary, i));
         (is_table ? say_result : say_message)("%s", line);
+    }
+    for (size_t i = 0; i < pending->len; i++) {
+        (is_table ? say_result : say_message)("%s", (const char *)pending->pdata[i]);
     }
     call_record(call, has_faults ? STATUS_FAILED : STATUS_DONE);
     return true;

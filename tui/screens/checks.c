@@ -72,6 +72,14 @@ static void checked(void *context, const CheckSummary *summary)
     }
 }
 
+static void pending(void *context, const Job *job, int64_t count, const char *unit)
+{
+    Prose *lead = ((Checking *)context)->sheet->lead;
+    g_autofree char *label = g_strconcat("· ", job->name, NULL);
+    prose_label(lead, ROLE_MUTED, LABEL_WIDTH, label);
+    prose_add(lead, ROLE_MUTED, "%s pending, and not compared", figure_counted(count, unit).text);
+}
+
 static bool progress(void *context, G_GNUC_UNUSED const Entity *entity, double fraction)
 {
     const Checking *checking = context;
@@ -88,8 +96,8 @@ static bool check(Task *task, Warehouse *warehouse, void *data, GError **error)
     sheet_add_columns(sheet, columns, G_N_ELEMENTS(columns));
     checking->task = task;
     checking->share = checking->with_sources ? 0.5 : 1;
-    CheckRequest request = {(const char *const *)checking->entities, found, checked, progress,
-                            checking};
+    CheckRequest request = {
+        (const char *const *)checking->entities, found, checked, progress, checking, pending};
     if (!check_warehouse(warehouse, &request, error) ||
         !jobs_check_overdue(warehouse, &request, error)) {
         return false;

@@ -33,6 +33,18 @@ static const char *run_range(int from, int until)
     return jobs_log(request);
 }
 
+static void test_a_row_without_a_time_is_rejected_beside_a_late_one(G_GNUC_UNUSED void **state)
+{
+    define("timestamp", DAILY);
+    add("A", "a", "01 10:00:00");
+    assert_runs("j:1", ALL_JOBS);
+    add("late", "a", "01 09:59:00");
+    jobs_change_source("INSERT INTO journal VALUES ('none', 'a', NULL, NULL)");
+    assert_runs("j:2 j:1", ALL_JOBS);
+    assert_query("SELECT sum(rows_rejected) FROM mapping_histories", "1");
+    assert_runs("", ALL_JOBS);
+}
+
 static void test_slices_are_half_open_and_wait_for_the_clock(G_GNUC_UNUSED void **state)
 {
     define("timestamp", DAILY);
@@ -258,6 +270,7 @@ static void test_a_dry_run_and_a_preview_store_nothing(G_GNUC_UNUSED void **stat
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        fixture_test(test_a_row_without_a_time_is_rejected_beside_a_late_one),
         fixture_test(test_slices_are_half_open_and_wait_for_the_clock),
         fixture_test(test_the_look_back_catches_late_rows),
         fixture_test(test_a_later_from_skips_nothing),

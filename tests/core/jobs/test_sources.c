@@ -122,11 +122,17 @@ static void add_finding(void *findings, const Finding *finding)
                            (int)strcspn(finding->fault, ":"), finding->fault);
 }
 
+static void add_pending(void *findings, const Job *job, int64_t count, const char *unit)
+{
+    g_string_append_printf(findings, "%s:%d-%s ", job->name, (int)count, unit);
+}
+
 static const char *differences(void)
 {
     GString *findings = g_string_new(NULL);
     assert_ok(jobs_check_sources(
-        fixture, &(CheckRequest){.found = add_finding, .context = findings}, &test_error));
+        fixture, &(CheckRequest){.found = add_finding, .context = findings, .pending = add_pending},
+        &test_error));
     return folder_keep(g_strchomp(g_string_free(findings, FALSE)));
 }
 
@@ -175,6 +181,40 @@ static void test_a_file_that_a_later_one_corrects_is_no_difference(G_GNUC_UNUSED
     assert_string_equal(differences(), "");
     assert_ok(db_script(fixture->db, "UPDATE d SET city = 'z' WHERE id = 'B'", &test_error));
     assert_string_equal(differences(), "B=different");
+    jobs_drop_file("in/2024-01-04.csv", "id,city,at\nC,c,2024-01-01\n");
+    jobs_drop_file("in/2024-01-03.csv", "id,city,at\nA,better,2024-01-01\n");
+    assert_string_equal(differences(), "A=different B=different j:1-file");
+}
+
+static void compare_up_to_progress(const char *settings)
+{
+    jobs_create_source("CREATE TABLE t (id text, city text, ts timestamp); INSERT INTO t VALUES "
+                       "('moved', 'x', '2024-01-01'), ('edited', 'x', '2024-01-01'), "
+                       "('both', 'x', '2024-01-01'), ('later', 'x', '2024-01-05')");
+    assert_ok(
+        fixture_apply(folder_keep(g_strdup_printf(
+                          ENTITY_D "jobs: {j: {entity: d, source: app, table: t, %s}}", settings)),
+                      &test_error));
+    assert_string_equal(differences(), "j:4-row");
+    jobs_set_clock("2024-01-04");
+    assert_runs("j:3", ALL_JOBS);
+    jobs_set_clock("2024-01-09");
+    jobs_change_source("UPDATE t SET city = 'y', ts = '2024-01-06' WHERE id = 'moved';"
+                       "INSERT INTO t VALUES ('both', 'y', '2024-01-06')");
+    assert_string_equal(differences(), "j:3-row");
+    jobs_change_source("UPDATE t SET city = 'y' WHERE id = 'edited';"
+                       "INSERT INTO t VALUES ('late', 'x', '2024-01-02')");
+    assert_string_equal(differences(), "edited=different late=missing j:3-row");
+}
+
+static void test_pending_slices_are_only_counted(G_GNUC_UNUSED void **state)
+{
+    compare_up_to_progress(DAILY);
+}
+
+static void test_pending_picks_are_only_counted(G_GNUC_UNUSED void **state)
+{
+    compare_up_to_progress(DAILY ", keys: 'SELECT id, ts FROM t', input: {effective: ts}");
 }
 
 int main(void)
@@ -191,6 +231,8 @@ int main(void)
         fixture_test(test_slices_are_compared),
         fixture_test(test_a_key_view_is_compared),
         fixture_test(test_a_file_that_a_later_one_corrects_is_no_difference),
+        fixture_test(test_pending_slices_are_only_counted),
+        fixture_test(test_pending_picks_are_only_counted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
