@@ -45,6 +45,18 @@ bool jobs_note_undone(Warehouse *warehouse, int64_t run_no, bool named, GError *
             apply_job_enabled(warehouse, run[RUN_JOB].text, false, error));
 }
 
+char *jobs_undo_effect(const Model *model, const char *job_name)
+{
+    const Job *job = job_name ? model_job(model, job_name, NULL) : NULL;
+    if (!job || !job->source) {
+        return NULL;
+    }
+    return job->files
+               ? g_strdup_printf("%s passes over that file until its content changes", job->name)
+               : g_strdup_printf("%s is rewound, and stays disabled until you enable it",
+                                 job->name);
+}
+
 bool jobs_rewind_entity(Warehouse *warehouse, const Entity *entity, GError **error)
 {
     Db *db = warehouse->db;

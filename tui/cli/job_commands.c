@@ -44,8 +44,15 @@ static bool run_jobs(Call *call, GError **error)
         !jobs_run(call->warehouse, &request, error)) {
         return false;
     }
-    if (call->warehouse->model->job_count == 0) {
+    const Model *model = call->warehouse->model;
+    bool has_enabled = false;
+    for (size_t i = 0; i < model->job_count; i++) {
+        has_enabled |= model->jobs[i].enabled;
+    }
+    if (model->job_count == 0) {
         say_message("there are no jobs: add one under `jobs` in a model, or in the console");
+    } else if (!has_enabled && !flags.due) {
+        say_message("every job is disabled: switch one on with `enable JOB`");
     }
     return true;
 }

@@ -1,4 +1,5 @@
 /* undo, reset, erase, drop and backup. */
+#include "core/jobs/ledger.h"
 #include "core/repair/drop.h"
 #include "core/repair/erase.h"
 #include "core/repair/reset.h"
@@ -39,6 +40,11 @@ static bool run_undo(Call *call, GError **error)
         say_result("Undid run %" PRId64 "%s%s%s%s: %" PRId64 " row%s", run->run_no,
                    run->job ? " of " : "", run->job ? run->job : "", run->input ? ", " : "",
                    run->input ? run->input : "", run->rows, plural(run->rows));
+        g_autofree char *effect =
+            i + 1 == undone->len ? jobs_undo_effect(call->warehouse->model, run->job) : NULL;
+        if (effect) {
+            say_message("%s", effect);
+        }
     }
     return undone != NULL;
 }

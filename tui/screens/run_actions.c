@@ -2,6 +2,7 @@
 #include "tui/screens/runs.h"
 
 #include "core/browse/staged.h"
+#include "core/jobs/ledger.h"
 #include "core/repair/undo.h"
 #include "tui/console/app.h"
 #include "tui/console/change.h"
@@ -113,11 +114,9 @@ static char *ask_undo(Warehouse *warehouse, const Subject *subject, GError **err
     }
     g_string_append(text, plan->len > MOST_RUNS_NAMED ? "\n…" : "");
     const UndoneRun *named = &g_array_index(plan, UndoneRun, plan->len - 1);
-    if (named->job) {
-        g_string_append_printf(text,
-                               "\n\n%s then skips that file until it changes; if it reads a query, "
-                               "it is rewound and disabled.",
-                               named->job);
+    g_autofree char *effect = jobs_undo_effect(warehouse->model, named->job);
+    if (effect) {
+        g_string_append_printf(text, "\n\nAfter that, %s.", effect);
     }
     return g_string_free(text, false);
 }
