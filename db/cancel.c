@@ -1,8 +1,7 @@
 #include "db/cancel.h"
 
-#include <stdatomic.h>
-
 static atomic_bool requested;
+static _Thread_local const atomic_bool *heeded;
 
 void cancel_request(void)
 {
@@ -16,7 +15,12 @@ void cancel_reset(void)
 
 bool cancel_requested(void)
 {
-    return atomic_load_explicit(&requested, memory_order_relaxed);
+    return atomic_load_explicit(&requested, memory_order_relaxed) || (heeded && *heeded);
+}
+
+void cancel_heed(const atomic_bool *flag)
+{
+    heeded = flag;
 }
 
 bool cancel_check(GError **error)

@@ -56,7 +56,12 @@ static void close_above(App *app, ScreenId screen, const View *keep)
     while (app->stacks[screen] != keep) {
         View *top = app->stacks[screen];
         app->stacks[screen] = top->below;
-        view_free(top);
+        if (keep && top->class->awaits_write && tasks_write_for(app->tasks, top)) {
+            top->below = NULL;
+            g_ptr_array_add(app->set_aside[screen], top);
+        } else {
+            view_free(top);
+        }
     }
 }
 
@@ -133,6 +138,26 @@ static void carry_out(App *app, View *view, Outcome outcome)
     }
 }
 
+/* A view that was set aside ends with its write, or is put back on its screen. */
+static void conclude_task(App *app, View *view, Outcome outcome)
+{
+    bool ends = false;
+    for (ScreenId screen = 0; screen < SCREEN_COUNT; screen++) {
+        if (!g_ptr_array_remove(app->set_aside[screen], view)) {
+            continue;
+        }
+        ends = outcome.close;
+        if (!ends) {
+            view->below = app->stacks[screen];
+            app->stacks[screen] = view;
+        }
+    }
+    carry_out(app, view, outcome);
+    if (ends) {
+        view_free(view);
+    }
+}
+
 static Outcome run_binding(View *view, const Binding *binding)
 {
     const char *reason = view_why_not(view, binding);
@@ -160,10 +185,17 @@ static Outcome handle(View *view, const Press *press)
                : OUTCOME_NONE;
 }
 
+static void free_view(void *view)
+{
+    view_free(view);
+}
+
 static void stop(App *app)
 {
     for (ScreenId screen = 0; screen < SCREEN_COUNT; screen++) {
         close_above(app, screen, NULL);
+        g_ptr_array_set_free_func(app->set_aside[screen], free_view);
+        g_ptr_array_unref(app->set_aside[screen]);
     }
     view_free(app->watcher);
     tasks_free(app->tasks);
@@ -174,6 +206,9 @@ static void stop(App *app)
 static void start(App *app, char *target, bool is_missing)
 {
     app->target = target;
+    for (ScreenId screen = 0; screen < SCREEN_COUNT; screen++) {
+        app->set_aside[screen] = g_ptr_array_new();
+    }
     app->tasks = tasks_new(target, app->wake[1]);
     app->watcher = watcher_new(app);
     app->screen = SCREEN_OVERVIEW;
@@ -216,7 +251,7 @@ int app_step(App *app)
     View *view;
     Outcome outcome;
     while (tasks_collect(app->tasks, &view, &outcome)) {
-        carry_out(app, view, outcome);
+        conclude_task(app, view, outcome);
     }
     while (launch_collect(app, &outcome)) {
         carry_out(app, NULL, outcome);

@@ -25,8 +25,9 @@ struct App {
     int64_t open_rejects;
 
     ScreenId screen;
-    View *stacks[SCREEN_COUNT]; /* the top of each; NULL until it is first shown */
-    Rect tabs[SCREEN_COUNT];    /* where they were drawn */
+    View *stacks[SCREEN_COUNT];         /* the top of each; NULL until it is first shown */
+    Rect tabs[SCREEN_COUNT];            /* where they were drawn */
+    GPtrArray *set_aside[SCREEN_COUNT]; /* closed views that await their write */
     View *watcher;
     Press press; /* the one being handled */
     char *message;

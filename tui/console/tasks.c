@@ -6,7 +6,10 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-enum { WORKER_COUNT = TASK_QUEUE_COUNT + 2 }; /* the spare ones serve TASK_LONG */
+/* The spare ones serve TASK_LONG. Each gets its thread when it is first needed, and only the first
+ * few stay connected between tasks. */
+enum { KEPT_CONNECTED = TASK_QUEUE_COUNT + 2, WORKER_COUNT = TASK_QUEUE_COUNT + 20 };
+enum { GIVEN_UP_AFTER = G_TIME_SPAN_SECOND };
 enum { NOTICED_AFTER = 150 * G_TIME_SPAN_MILLISECOND };
 
 struct Task {
@@ -31,7 +34,7 @@ typedef struct {
 
 struct Tasks {
     char *target;
-    int wake_fd;
+    atomic_int wake_fd;
     Worker workers[WORKER_COUNT];
     GPtrArray *pending; /* only the screen's thread touches this */
     GAsyncQueue *ended;
@@ -95,7 +98,10 @@ static void work_on(void *pushed, void *context)
     worker->running = task;
     g_mutex_unlock(&worker->mutex);
 
+    /* No interrupt reaches a source's connection. */
+    cancel_heed(task->class->queue == TASK_LONG ? &task->cancelled : NULL);
     bool ok = perform(worker, task);
+    cancel_heed(NULL);
     if (worker->warehouse) {
         db_rollback(worker->warehouse->db);
     }
@@ -103,9 +109,10 @@ static void work_on(void *pushed, void *context)
     g_mutex_lock(&worker->mutex);
     worker->running = NULL;
     /* After a failure the connection may be broken, so the next task gets a new one. */
-    Warehouse *suspect = ok ? NULL : g_steal_pointer(&worker->warehouse);
+    bool keeps = ok && task->worker < KEPT_CONNECTED;
+    Warehouse *spent = keeps ? NULL : g_steal_pointer(&worker->warehouse);
     g_mutex_unlock(&worker->mutex);
-    close_warehouse(worker->tasks, suspect);
+    close_warehouse(worker->tasks, spent);
     g_async_queue_push(worker->tasks->ended, task);
     /* A full pipe wakes the loop just as well. */
     G_GNUC_UNUSED ssize_t written = write(worker->tasks->wake_fd, "", 1);
@@ -134,7 +141,6 @@ Tasks *tasks_new(const char *target, int wake_fd)
         Worker *worker = &tasks->workers[i];
         worker->tasks = tasks;
         g_mutex_init(&worker->mutex);
-        worker->thread = g_thread_pool_new(work_on, worker, 1, true, NULL);
     }
     return tasks;
 }
@@ -166,11 +172,19 @@ static void task_free(Task *task)
 
 void tasks_free(Tasks *tasks)
 {
+    gint64 end = g_get_monotonic_time() + GIVEN_UP_AFTER;
     for (guint i = 0; i < tasks->pending->len; i++) {
         pending_task(tasks, i)->cancelled = true;
     }
     cancel_request();
     while (tasks->pending->len) {
+        /* Connecting can't be cancelled. Such a thread keeps all this until the process ends. */
+        if (g_get_monotonic_time() > end &&
+            tasks_pending(tasks, TASK_LONG) == tasks->pending->len) {
+            tasks->wake_fd = -1;
+            cancel_reset();
+            return;
+        }
         interrupt_cancelled(tasks);
         Task *task = g_async_queue_timeout_pop(tasks->ended, 20 * G_TIME_SPAN_MILLISECOND);
         if (task) {
@@ -182,7 +196,9 @@ void tasks_free(Tasks *tasks)
     cancel_reset();
     for (size_t i = 0; i < WORKER_COUNT; i++) {
         Worker *worker = &tasks->workers[i];
-        g_thread_pool_free(worker->thread, false, true);
+        if (worker->thread) {
+            g_thread_pool_free(worker->thread, false, true);
+        }
         close_warehouse(tasks, worker->warehouse);
         g_mutex_clear(&worker->mutex);
     }
@@ -216,7 +232,11 @@ void task_start(View *view, const TaskClass *class, void *data)
     task->fraction = -1;
     task->worker = choose_worker(tasks, class->queue);
     g_ptr_array_add(tasks->pending, task);
-    g_thread_pool_push(tasks->workers[task->worker].thread, task, NULL);
+    Worker *worker = &tasks->workers[task->worker];
+    if (!worker->thread) {
+        worker->thread = g_thread_pool_new(work_on, worker, 1, true, NULL);
+    }
+    g_thread_pool_push(worker->thread, task, NULL);
 }
 
 static void drop(Tasks *tasks, const View *view, const TaskClass *class)
@@ -246,6 +266,17 @@ bool task_is_pending(const View *view, const TaskClass *class)
     const Tasks *tasks = view->app->tasks;
     for (guint i = 0; i < tasks->pending->len; i++) {
         if (pending_task(tasks, i)->view == view && pending_task(tasks, i)->class == class) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool tasks_write_for(const Tasks *tasks, const View *view)
+{
+    for (guint i = 0; i < tasks->pending->len; i++) {
+        const Task *task = pending_task(tasks, i);
+        if (task->view == view && task->class->queue == TASK_WRITE) {
             return true;
         }
     }

@@ -1,7 +1,7 @@
 /* Work on the warehouse, done off the screen's thread so that keys always answer.
  *
  * Each queue has a thread and a connection of its own, and does its tasks in order. Only TASK_LONG
- * has several, so that one scan doesn't hold up the next. */
+ * has several, so that neither a scan nor a silent source holds up the next. */
 #pragma once
 
 #include "core/warehouse.h"
@@ -50,7 +50,7 @@ void task_report(Task *task, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Writes a byte to `wake_fd` whenever there is news. */
 Tasks *tasks_new(const char *target, int wake_fd);
-/* Stops every task, and waits for the threads. */
+/* Stops every task, and waits for the threads, except for one that a source keeps waiting. */
 void tasks_free(Tasks *tasks);
 /* See db_leave_files. */
 void tasks_leave_files(Tasks *tasks);
@@ -62,6 +62,7 @@ bool tasks_collect(Tasks *tasks, View **view, Outcome *outcome);
 bool tasks_cancel(Tasks *tasks, const View *view);
 /* Whether a read for a view was started less than that many microseconds ago, and hasn't ended. */
 bool tasks_have_fresh_read(const Tasks *tasks, gint64 age);
+bool tasks_write_for(const Tasks *tasks, const View *view);
 size_t tasks_pending(const Tasks *tasks, TaskQueue queue);
 
 typedef struct {

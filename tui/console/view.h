@@ -58,6 +58,8 @@ typedef struct {
     /* It must be closed before the operator goes on: the console's own keys, such as `q`, `?`, Esc
      * and the digits, aren't looked up. ^C acts as Esc. */
     bool modal;
+    /* Closed while its write is under way, it comes back unless that write closes it. */
+    bool awaits_write;
     const Binding *bindings; /* of every such view; the view's own come first */
 
     void (*draw)(View *view, Canvas *canvas, Rect area);

@@ -240,7 +240,7 @@ static const ViewClass editing = {
 
 void form_freeze(Form *form, bool is_frozen)
 {
-    static const ViewClass frozen = {.draw = form_draw, .clear = clear};
+    static const ViewClass frozen = {.awaits_write = true, .draw = form_draw, .clear = clear};
     form->view.class = is_frozen ? &frozen : &editing;
     form->view.bindings = is_frozen ? NULL : form->bindings;
 }

@@ -44,7 +44,11 @@ static Outcome refuse(Form *form, const GError *error)
     }
     form_blame(form, error);
     form_select_path(form, form->fault_path);
-    return outcome_say(ROLE_BAD, "Not saved");
+    if (app_top(form->view.app) == &form->view) {
+        return outcome_say(ROLE_BAD, "Not saved");
+    }
+    return outcome_say(ROLE_BAD, "Not saved, so \"%s\" is open again: %s", form->view.title,
+                       error->message);
 }
 
 static bool write_work(Task *task, Warehouse *warehouse, void *data, GError **error)

@@ -173,6 +173,43 @@ test_a_save_waits_for_the_lock_and_keeps_what_changed_meanwhile(G_GNUC_UNUSED vo
     assert_hides("edit customer");
 }
 
+/* Saves a job behind a held lock, and leaves the form. */
+static void leave_a_waiting_save(void)
+{
+    open_model(false);
+    edit("3", "nightly");
+    filling_set("retries", "7");
+    assert_ok(warehouse_lock(fixture, NULL, &test_error));
+    driver_press("^S");
+    driver_press_only("Enter");
+    driver_await("waiting for a load to end");
+    driver_press_only("Esc");
+    assert_hides("retries");
+}
+
+static void test_a_save_that_was_left_is_written(G_GNUC_UNUSED void **state)
+{
+    leave_a_waiting_save();
+    warehouse_unlock(fixture);
+    driver_await("Saved the job nightly");
+    assert_hides("retries");
+    assert_stored("jobs.nightly.retries", "7");
+}
+
+static void test_a_save_that_was_left_and_fails_keeps_its_edits(G_GNUC_UNUSED void **state)
+{
+    leave_a_waiting_save();
+    driver_press_only("4");
+    assert_ok(db_script(fixture->db, "ALTER TABLE sk_model RENAME TO away", &test_error));
+    warehouse_unlock(fixture);
+    driver_await("is open again");
+    assert_ok(db_script(fixture->db, "ALTER TABLE away RENAME TO sk_model", &test_error));
+    driver_press("3");
+    assert_contains(driver_line("retries"), "7");
+    filling_save();
+    assert_stored("jobs.nightly.retries", "7");
+}
+
 static void test_a_renamed_column_keeps_its_data_and_its_field(G_GNUC_UNUSED void **state)
 {
     open_model(false);
@@ -339,6 +376,8 @@ int main(void)
         driver_test(test_saving_warns_of_a_query_that_fails),
         driver_test(test_a_refused_save_keeps_the_form),
         driver_test(test_a_save_waits_for_the_lock_and_keeps_what_changed_meanwhile),
+        driver_test(test_a_save_that_was_left_is_written),
+        driver_test(test_a_save_that_was_left_and_fails_keeps_its_edits),
         driver_test(test_a_renamed_column_keeps_its_data_and_its_field),
         driver_test(test_a_paste_is_text),
         driver_test(test_sql_is_written_in_lines_or_in_the_editor),

@@ -1,6 +1,10 @@
 /* What operators come to do, from start to end, by keys alone. */
 #include "tests/support/filling.h"
 
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
 static const char JANUARY[] = "Customer ID,Name,City,Phone,Joined\n"
                               "1,Ann,Oslo,555-1,2021-03-01\n2,Bob,Bern,555-2,2021-04-01\n";
 static const char FEBRUARY[] = "Customer ID,Name,City,Phone,Joined\n"
@@ -89,17 +93,84 @@ static void test_a_sliced_job_is_previewed_and_outlives_the_console(G_GNUC_UNUSE
     assert_shows("2024-01-02 09:00:00");
     filling_save();
 
-    assert_ok(warehouse_lock(fixture, NULL, &test_error));
-    driver_press_only("r q");
+    /* This holds the second slice up until it is cancelled. */
+    assert_ok(db_script(fixture->db,
+                        "CREATE TABLE brake AS SELECT 3 AS sale; CREATE TABLE laps (n integer)",
+                        &test_error));
+    driver_press("e");
+    filling_go_to("after");
+    driver_paste(
+        "INSERT INTO laps WITH RECURSIVE n(i) AS (SELECT 1 FROM sales, brake WHERE sale_id = sale "
+        "UNION ALL SELECT i + 1 FROM n WHERE i < 1e9) SELECT count(*) FROM n");
+    driver_press("Esc");
+    filling_save();
+    driver_press_only("r");
+    driver_await("loaded to 2024-01-02 10:00:00");
+    driver_await("▶·");
+    driver_await("▶ running");
+    driver_await("%");
+    driver_press_only("q");
     assert_true(driven->quit);
-    driver_close();
-    warehouse_unlock(fixture);
+
     driver_open(NULL, false);
     driver_press("4");
-    driver_await("2 runs");
-    driver_press("3");
+    assert_contains(driver_selected(), "2 ▶");
+    assert_contains(driver_selected(), "%");
+    driver_press("c y");
+    driver_await("cancelled");
+    assert_ok(db_script(fixture->db, "DELETE FROM brake", &test_error));
+    driver_press("3 r");
     driver_await("2024-01-03 11:00:00");
     assert_query("SELECT sale_id FROM sales_current ORDER BY 1", "1 2 3");
+}
+
+static void test_a_database_of_either_kind_feeds_an_entity(G_GNUC_UNUSED void **state)
+{
+    const char *target = target_new("shop.db");
+    g_autoptr(Db) db = db_open(target, DB_CREATE, &test_error);
+    assert_ok(db && db_script(db,
+                              "CREATE TABLE shops (id integer PRIMARY KEY, city text);"
+                              "INSERT INTO shops VALUES (1, 'Oslo'), (2, 'Bern')",
+                              &test_error));
+    driver_open(NULL, false);
+    driver_press("7 n");
+    filling_set("name", "shop");
+    filling_set(target_is_postgres() ? "postgres" : "sqlite", target);
+    assert_shows("shops");
+    filling_save();
+    assert_contains(driver_selected(), "✓ reachable");
+    driver_press("m Enter");
+    filling_save();
+    filling_save();
+    driver_press("r");
+    assert_query("SELECT id, city FROM shops_current ORDER BY 1", "1|Oslo 2|Bern");
+}
+
+static void test_silent_sources_hold_up_no_other(G_GNUC_UNUSED void **state)
+{
+    /* It listens, and never answers. */
+    struct sockaddr_un address = {AF_UNIX, ".s.PGSQL.5432"};
+    int server = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    assert_int_equal(bind(server, (struct sockaddr *)&address, sizeof address), 0);
+    assert_int_equal(listen(server, 16), 0);
+    g_autofree char *here = g_get_current_dir();
+    g_autoptr(GString) model = g_string_new("sources:\n");
+    for (int i = 0; i < 6; i++) {
+        g_string_append_printf(
+            model, "  mute%d: {postgres: 'host=%s port=5432 connect_timeout=0'}\n", i, here);
+    }
+    g_string_append(model, "  sound: {files: .}\n");
+    assert_ok(fixture_apply(model->str, &test_error));
+    driver_open(NULL, false);
+    driver_press_only("7");
+    driver_await("✓ reachable");
+    driver_press_only("6 r");
+    driver_await("No fault");
+    driver_press_only("7");
+    assert_contains(driver_line("mute0"), "trying");
+    close(server);
+    driver_settle();
+    assert_contains(driver_line("mute5"), "✗ unreachable");
 }
 
 static void test_a_failed_run_is_found_mended_and_retried(G_GNUC_UNUSED void **state)
@@ -190,6 +261,8 @@ int main(void)
         driver_test(test_from_an_empty_folder_to_the_rows_of_a_job),
         driver_test(test_from_an_empty_folder_to_a_checked_file),
         driver_test(test_a_sliced_job_is_previewed_and_outlives_the_console),
+        driver_test(test_a_database_of_either_kind_feeds_an_entity),
+        driver_test(test_silent_sources_hold_up_no_other),
         driver_test(test_a_failed_run_is_found_mended_and_retried),
         driver_test(test_a_calendar_and_a_fact_with_lookups),
     };
