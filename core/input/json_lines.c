@@ -231,7 +231,9 @@ Input *transcribe_json_lines(Content *content, GError **error)
     yajl_free(reader.parser);
     arena_clear(&reader.arena);
 
-    if (!reader.fault && header->len == 0) {
+    /* With no header to write, an empty file is how this format says that nothing changed. */
+    Feed feed = content->options->settings->feed;
+    if (!reader.fault && header->len == 0 && feed != FEED_CHANGES && feed != FEED_HISTORY) {
         error_set(&reader.fault, ERROR_FAILED, "%s is empty: it has no fields", content->label);
     }
     if (reader.fault) {

@@ -97,6 +97,12 @@ static bool add_new_columns(const Load *load, const LoadPart *given, GError **er
            apply_new_columns(warehouse, entity->name, fields, load->run->run_no, error);
 }
 
+/* Such as an empty file of JSON Lines. */
+static bool is_void(const GArray *inputs)
+{
+    return inputs->len == 0 || input_width(g_array_index(inputs, LoadPart, 0).input) == 0;
+}
+
 /* Opens the inputs, and gives the entity the columns that they call for. */
 static bool open_inputs(Load *load, GError **error)
 {
@@ -112,6 +118,10 @@ static bool open_inputs(Load *load, GError **error)
     InputOptions options = {wanted, settings, db_spill_folder(warehouse->db)};
     if (!settings || !request->open(request->context, &options, load->inputs, error)) {
         return false;
+    }
+    if (is_void(load->inputs)) {
+        return entity ||
+               FAIL(error, "the input has no fields from which to create %s", request->run.entity);
     }
     for (size_t i = 0; i < load->inputs->len; i++) {
         const LoadPart *given = &g_array_index(load->inputs, LoadPart, i);
@@ -220,10 +230,13 @@ static bool work(Run *run, void *context, GError **error)
     g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(LoadPart));
     g_array_set_clear_func(inputs, load_part_clear);
     Load load = {.request = request, .run = run, .model = model, .inputs = inputs};
-    return find_job_and_source(&load, error) && open_inputs(&load, error) &&
-           run_open_entity(run, error) && (inputs->len == 0 || load_inputs(&load, error)) &&
-           (!request->loaded || request->run.dry_run ||
-            request->loaded(request->context, run, inputs, error));
+    if (!find_job_and_source(&load, error) || !open_inputs(&load, error) ||
+        !run_open_entity(run, error)) {
+        return false;
+    }
+    return is_void(inputs) ||
+           (load_inputs(&load, error) && (!request->loaded || request->run.dry_run ||
+                                          request->loaded(request->context, run, inputs, error)));
 }
 
 bool load_run(Warehouse *warehouse, const LoadRequest *request, RunResult *result, GError **error)

@@ -3,6 +3,8 @@
  * wouldn't do: under it `day >= '2024'` holds for every date, as text sorts after all numbers. */
 #include "db/expr.h"
 
+#include "db/sqlite/expr_rewrite.h"
+
 #include <math.h>
 #include <sqlite3.h>
 
@@ -83,23 +85,23 @@ static void give_no_match(sqlite3_context *context, G_GNUC_UNUSED int count,
     sqlite3_result_blob(context, "\xFF", 1, SQLITE_STATIC);
 }
 
-/* The collation must neither sort a list of constants after IN, as it is no total order, nor
- * outlive a cast to text. An item that isn't constant prevents the one, `|| ''` the other. */
-static char *confine_collation(const char *sql)
+/* SQLite's arithmetic would read `10,5` as 10, and `n/a` as 0. */
+static void give_number(sqlite3_context *context, G_GNUC_UNUSED int count,
+                        sqlite3_value **arguments)
 {
-#define OUTSIDE_QUOTES "(?:'[^']*'|\"[^\"]*\"|`[^`]*`|\\[[^]]*]|--.*|/\\*(?s:.*?)\\*/)(*SKIP)(*F)|"
-    static const char *const edits[][2] = {
-        {OUTSIDE_QUOTES "\\bin\\s*\\((?!\\s*(?:[()]|(?:select|with|values)\\b))",
-         "\\0no_match(), "},
-        {OUTSIDE_QUOTES "\\bas\\s+text\\s*\\)", "|| '' \\0"},
-    };
-    char *text = g_strdup(sql);
-    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
-        g_autoptr(GRegex) regex = g_regex_new(edits[i][0], G_REGEX_CASELESS, 0, NULL);
-        g_autofree char *before = text;
-        text = g_regex_replace(regex, before, -1, 0, edits[i][1], 0, NULL);
+    const char *text = (const char *)sqlite3_value_text(arguments[0]);
+    char number[LONGEST_NUMBER + 1];
+    double real;
+    if (text && read_number(sqlite3_user_data(context), text, sqlite3_value_bytes(arguments[0]),
+                            number, &real)) {
+        sqlite3_result_text(context, number, -1, SQLITE_TRANSIENT);
+    } else if (text) {
+        g_autofree char *shown = g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), 60));
+        g_autofree char *fault = g_strdup_printf(
+            "\"%s\" is not a number%s", shown,
+            strchr(text, ',') ? "; set decimal_mark to \".\" or \",\" under input" : "");
+        sqlite3_result_error(context, fault, -1);
     }
-    return text;
 }
 
 static int authorize(G_GNUC_UNUSED void *context, int action, G_GNUC_UNUSED const char *first,
@@ -123,7 +125,9 @@ static Expr *expr_open(GError **error)
     sqlite3_limit(expr->connection, SQLITE_LIMIT_LENGTH, LONGEST_RESULT);
     sqlite3_set_authorizer(expr->connection, authorize, NULL);
     sqlite3_create_collation(expr->connection, "field", SQLITE_UTF8, expr, compare_fields);
-    sqlite3_create_function(expr->connection, "no_match", 0, SQLITE_UTF8, NULL, give_no_match, NULL,
+    sqlite3_create_function(expr->connection, EXPR_NO_MATCH, 0, SQLITE_UTF8, NULL, give_no_match,
+                            NULL, NULL);
+    sqlite3_create_function(expr->connection, EXPR_NUMBER, 1, SQLITE_UTF8, expr, give_number, NULL,
                             NULL);
     return g_steal_pointer(&expr);
 }
@@ -230,7 +234,7 @@ Expr *expr_new(const char *sql, const char *const *names, const ValueKind *kinds
     }
     expr->count = (int)g_strv_length((GStrv)names);
     g_autofree char *valid = g_utf8_make_valid(sql, -1);
-    g_autofree char *confined = confine_collation(valid);
+    g_autofree char *confined = expr_rewrite(valid, kinds ? NULL : names);
     g_autofree char *from = from_clause(names, kinds);
     g_autofree char *statement = g_strdup_printf("SELECT (%s\n) %s", confined, from);
     if (!expr_prepare(expr, statement)) {

@@ -64,6 +64,17 @@ static void text_passes_through_unchanged(G_GNUC_UNUSED void **state)
     assert_gives("a * 2", "007", NULL, "14");
 }
 
+static void arithmetic_takes_only_numbers(G_GNUC_UNUSED void **state)
+{
+    assert_contains(evaluate("a * 2", "10,5", NULL), "\"10,5\" is not a number; set decimal_mark");
+    assert_contains(evaluate("1 - \"a\"", "n/a", NULL), "is not a number");
+    assert_contains(evaluate("a/b", "1", "x"), "\"x\" is not a number");
+    assert_gives("-a+b % 4", "1.5", "7", "1.5");
+    assert_gives("a * 2", NULL, NULL, "NULL");
+    assert_gives("a ->> 'n' * 2 || ' a * 2' -- a * 2", "{\"n\":4}", NULL, "8");
+    assert_gives("2 * abs(length(a)) /* b */ + 2 * a ->> 'n'", "{\"n\":4}", NULL, "22");
+}
+
 static void names_are_found_and_never_become_strings(G_GNUC_UNUSED void **state)
 {
     g_auto(GStrv) names = expr_names("\"First Name\" || größe || oid || OID || 'x'", &test_error);
@@ -127,6 +138,7 @@ int main(void)
         folder_test(otherwise_they_compare_as_text),
         folder_test(a_list_may_mix_numbers_and_codes),
         folder_test(text_passes_through_unchanged),
+        folder_test(arithmetic_takes_only_numbers),
         folder_test(names_are_found_and_never_become_strings),
         folder_test(only_one_plain_expression_is_allowed),
         folder_test(a_fault_belongs_to_its_row),

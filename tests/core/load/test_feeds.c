@@ -121,6 +121,26 @@ static void test_part_of_a_key_may_be_null(G_GNUC_UNUSED void **state)
     assert_query("SELECT a, b, v FROM d WHERE d_key > 0 ORDER BY d_key", "~|1|x A|~|x A|~|y");
 }
 
+static void test_arithmetic_follows_the_decimal_mark(G_GNUC_UNUSED void **state)
+{
+    assert_ok(fixture_apply(D("v: {type: real, expr: price * 2}", ""), &test_error));
+    load("id;price\nA;1.000,25\nB;free\n", 1, "decimal_mark=,");
+    assert_query("SELECT id, v FROM d_current", "A|2000.5");
+}
+
+static void test_empty_json_lines_are_no_changes_but_no_snapshot(G_GNUC_UNUSED void **state)
+{
+    assert_ok(fixture_apply(D("v: text", ""), &test_error));
+    g_autoptr(Doc) changes = doc_map();
+    assert_ok(input_settings_assign(changes, "feed=changes", &test_error));
+    FilesRequest request = {"d", (const char *[]){folder_write("none.jsonl", "\n"), NULL},
+                            .as_of = INSTANT_NONE};
+    assert_ok(load_files(fixture, &request, &test_error));
+    request.overrides = changes;
+    assert_ok(load_files(fixture, &request, &test_error));
+    assert_query("SELECT status FROM mapping_histories ORDER BY run_no", "failed done");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -135,6 +155,8 @@ int main(void)
         fixture_test(test_change_columns_decide_alone),
         fixture_test(test_without_versioning_only_absence_ends_a_version),
         fixture_test(test_part_of_a_key_may_be_null),
+        fixture_test(test_arithmetic_follows_the_decimal_mark),
+        fixture_test(test_empty_json_lines_are_no_changes_but_no_snapshot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
