@@ -67,16 +67,16 @@ bool decode_stream(int fd, Spool *out, const char *label, GError **error)
     return false;
 }
 
-static bool inflate_members(z_stream *stream, const Spool *in, Sink *sink, GError **error)
+static bool inflate_members(z_stream *stream, Bytef packed[CHUNK], const Spool *in, Sink *sink,
+                            GError **error)
 {
-    Bytef packed[CHUNK];
     char chunk[CHUNK];
     uint64_t offset = 0;
     int status = Z_OK;
     while (status != Z_STREAM_END || stream->avail_in > 0 || offset < spool_size(in)) {
         if (stream->avail_in == 0) {
             stream->next_in = packed;
-            stream->avail_in = (uInt)MIN(sizeof packed, spool_size(in) - offset);
+            stream->avail_in = (uInt)MIN(CHUNK, spool_size(in) - offset);
             if (!spool_read(in, offset, packed, stream->avail_in, error)) {
                 return false;
             }
@@ -103,11 +103,12 @@ static bool inflate_members(z_stream *stream, const Spool *in, Sink *sink, GErro
 bool decode_gzip(const Spool *in, Spool *out, const char *label, GError **error)
 {
     enum { WITH_GZIP_HEADER = 16 };
+    Bytef packed[CHUNK];
     z_stream stream = {0};
     if (inflateInit2(&stream, MAX_WBITS + WITH_GZIP_HEADER) != Z_OK) {
         return FAIL(error, "cannot unpack %s: out of memory", label);
     }
-    bool ok = inflate_members(&stream, in, &(Sink){.out = out, .label = label}, error);
+    bool ok = inflate_members(&stream, packed, in, &(Sink){.out = out, .label = label}, error);
     inflateEnd(&stream);
     return ok;
 }

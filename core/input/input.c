@@ -97,7 +97,7 @@ int64_t input_estimated_rows(const Input *input)
 
 double input_fraction(const Input *input)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new((GMutex *)&input->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new((GMutex *)&input->lock);
     uint64_t all = spool_size(input->spool) - input->first.offset;
     return all ? (double)(input->next.offset - input->first.offset) / (double)all : 1;
 }
@@ -166,7 +166,7 @@ static bool prepare_block(InputCursor *cursor, GError **error)
 static bool cut_block(InputCursor *cursor, GError **error)
 {
     Input *input = cursor->input;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&input->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&input->lock);
     uint64_t left = spool_size(input->spool) - input->next.offset;
     size_t size = input->header ? BLOCK_BYTES : HEADER_BLOCK_BYTES;
     for (; left > 0; size = MIN(size * 4, LARGEST_BLOCK)) {

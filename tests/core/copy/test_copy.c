@@ -130,7 +130,8 @@ static void test_a_target_in_use_is_left_alone(G_GNUC_UNUSED void **state)
     load_star();
     const char *original = contents();
     g_auto(Copy) copy = {0};
-    assert_fails(copy_warehouse(fixture, fixture_target(), &copy, &test_error), target_is_postgres() ? "already holds" : "name a new file");
+    assert_fails(copy_warehouse(fixture, fixture_target(), &copy, &test_error),
+                 target_is_postgres() ? "already holds" : "name a new file");
     assert_string_equal(contents(), original);
 }
 
