@@ -176,7 +176,8 @@ static bool try_parts(Comparison *comparison, Instant as_of, GError **error)
     return true;
 }
 
-/* Newest first, since a later file corrects an earlier one. A snapshot speaks for every member. */
+/* Newest first, since a later file corrects an earlier one. A snapshot speaks for every member,
+ * so an older one is tried only if its content has changed. */
 static bool compare_files(Comparison *comparison, GError **error)
 {
     const JobReader *reader = comparison->reader;
@@ -191,7 +192,7 @@ static bool compare_files(Comparison *comparison, GError **error)
             comparison->has_all &= file->entry.state != SLICE_FAILED;
             continue;
         }
-        if (is_done) {
+        if (is_done && job_file_state(file) == SLICE_DONE) {
             continue;
         }
         comparison->has_all &= file->is_present;

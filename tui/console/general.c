@@ -100,8 +100,7 @@ Outcome general_help(View *view)
         }
         explain(prose, view, binding);
     }
-    g_autofree char *title = g_strconcat("Keys: ", view->title, NULL);
-    return OUTCOME_PUSH(dialog_notice(title, prose));
+    return OUTCOME_PUSH(dialog_notice("Keys", prose));
 }
 
 const Binding general_bindings[] = {

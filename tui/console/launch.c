@@ -131,6 +131,18 @@ static const char *last_result(GStrv lines)
     return result ? result : "";
 }
 
+/* Of runs, only their number or the one's counts: the screens have the rest. */
+static char *result_in_brief(GStrv lines, const char *result)
+{
+    int runs = 0;
+    for (char **line = lines; *line; line++) {
+        runs += g_str_has_prefix(*line, "run ");
+    }
+    const char *counts = runs ? g_strrstr(result, ": ") : NULL;
+    return runs > 1 ? g_strdup_printf("It made %d runs; 4 shows them", runs)
+                    : g_strdup(counts ? counts + strlen(": ") : result);
+}
+
 static char *messages_of(GStrv lines)
 {
     GString *text = g_string_new(NULL);
@@ -157,9 +169,10 @@ static Outcome conclude(const Launched *child, int status)
     g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
     g_autofree char *messages = messages_of(lines);
     const char *result = last_result(lines);
+    g_autofree char *brief = result_in_brief(lines, result);
     switch (WEXITSTATUS(status)) {
     case 0:
-        return outcome_say(ROLE_GOOD, "%s ended. %s", child->label, *result ? result : messages);
+        return outcome_say(ROLE_GOOD, "%s ended. %s", child->label, *brief ? brief : messages);
     case EXIT_REJECTS:
         return outcome_say(ROLE_WARNING, "%s ended with rejects; 5 shows them", child->label);
     default:

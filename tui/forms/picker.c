@@ -5,6 +5,7 @@
 #include "tui/console/general.h"
 #include "tui/forms/paths.h"
 #include "tui/widgets/editor.h"
+#include "tui/widgets/figures.h"
 
 enum { NARROWEST = 44, BROWSER_WIDTH = 64, MOST_ROWS = 18, HEAD_ROWS = 2, GUTTER = 2, GAP = 3 };
 
@@ -45,6 +46,17 @@ static bool browses(const PickerView *dialog)
     return dialog->picker.mode >= PICK_FILE;
 }
 
+/* Its files aren't listed, which would make it look empty. */
+static char *folder_note(const char *path)
+{
+    g_autoptr(GArray) entries = paths_list(path, true, false);
+    int64_t files = 0;
+    for (guint i = 0; i < entries->len; i++) {
+        files += g_array_index(entries, Choice, i).note != NULL;
+    }
+    return g_strconcat("take this folder, with ", figure_counted(files, "file").text, NULL);
+}
+
 /* Lists the folder that is typed, and returns the rest of what is typed. */
 static const char *browse(PickerView *dialog)
 {
@@ -56,7 +68,7 @@ static const char *browse(PickerView *dialog)
         g_clear_pointer(&dialog->picker.choices, g_array_unref);
         dialog->picker.choices = paths_list(path, dialog->picker.mode == PICK_FILE, *rest == '.');
         if (dialog->picker.mode == PICK_FOLDER && dialog->picker.choices->len) {
-            Choice here = {g_strdup("."), g_strdup("take this folder")};
+            Choice here = {g_strdup("."), folder_note(path)};
             g_array_prepend_val(dialog->picker.choices, here);
         }
         g_free(dialog->folder);

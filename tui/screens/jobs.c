@@ -43,7 +43,7 @@ static const char *state_in_brief(Sheet *sheet, const JobRow *row)
     switch (status->state) {
     case JOB_RUNNING:
         if (status->pending > 1) {
-            return sheet_format(sheet, "running %s left", figure_count(status->pending).text);
+            return sheet_format(sheet, "running, %s left", figure_count(status->pending).text);
         }
         return status->live.run_no
                    ? sheet_format(sheet, "running %.0f%%", 100 * status->live.fraction)
@@ -189,10 +189,11 @@ static const char *describe(const Sheet *sheet, const SheetRow *selected, Prose 
         prose_add(panel, ROLE_PLAIN, "%s   ", status->schedule);
     }
     bool is_told_below = status->state == JOB_FAILED || status->state == JOB_RUNNING;
-    prose_add(panel, ROLE_MUTED, "%s",
-              !is_told_below     ? status->why
-              : status->schedule ? ""
-                                 : "none");
+    if (status->state == JOB_IDLE) {
+        prose_add(panel, ROLE_MUTED, "none; r runs it");
+    } else if (!is_told_below || !status->schedule) {
+        prose_add(panel, ROLE_MUTED, "%s", is_told_below ? "none" : status->why);
+    }
     if (status->failure && status->state != JOB_RUNNING) {
         prose_label(panel, ROLE_MUTED, LABEL_WIDTH, "Failure");
         prose_add(panel, ROLE_BAD, "%s", status->failure);

@@ -186,6 +186,20 @@ static void test_a_file_that_a_later_one_corrects_is_no_difference(G_GNUC_UNUSED
     assert_string_equal(differences(), "A=different B=different j:1-file");
 }
 
+static void test_an_old_snapshot_that_has_changed_is_compared(G_GNUC_UNUSED void **state)
+{
+    jobs_drop_file("in/2024-01-02.csv", "id,city\nA,a\n");
+    jobs_drop_file("in/2024-01-03.csv", "id,city\nA,b\n");
+    assert_ok(fixture_apply(ENTITY_D "sources: {drops: {files: in}}\n"
+                                     "jobs: {j: {entity: d, source: drops, files: '*'}}",
+                            &test_error));
+    assert_runs("j:1 j:1", ALL_JOBS);
+    jobs_drop_file("in/2024-01-04.csv", "id,city\nB,b\n");
+    assert_string_equal(differences(), "j:1-file");
+    jobs_drop_file("in/2024-01-02.csv", "id,city\nA,other\n");
+    assert_string_equal(differences(), "A=different j:1-file");
+}
+
 static void compare_up_to_progress(const char *settings)
 {
     jobs_create_source("CREATE TABLE t (id text, city text, ts timestamp); INSERT INTO t VALUES "
@@ -231,6 +245,7 @@ int main(void)
         fixture_test(test_slices_are_compared),
         fixture_test(test_a_key_view_is_compared),
         fixture_test(test_a_file_that_a_later_one_corrects_is_no_difference),
+        fixture_test(test_an_old_snapshot_that_has_changed_is_compared),
         fixture_test(test_pending_slices_are_only_counted),
         fixture_test(test_pending_picks_are_only_counted),
     };

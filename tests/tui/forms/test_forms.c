@@ -1,6 +1,7 @@
 /* What holds for every form. */
 #include "core/model/settings.h"
 #include "tests/support/filling.h"
+#include "tests/support/jobs.h"
 
 static void open_model(bool read_only)
 {
@@ -223,6 +224,30 @@ static void test_a_renamed_column_keeps_its_data_and_its_field(G_GNUC_UNUSED voi
     assert_stored("entities.customer.columns.town", "type: text, from: city");
 }
 
+static void test_a_folder_is_offered_with_its_number_of_files(G_GNUC_UNUSED void **state)
+{
+    open_model(false);
+    edit("7", "drops");
+    filling_go_to("files");
+    driver_press("Enter");
+    assert_shows("take this folder, with 1 file");
+}
+
+static void test_a_run_is_summed_up_in_a_line(G_GNUC_UNUSED void **state)
+{
+    open_model(false);
+    jobs_drop_file("incoming/c_2024-01-01.csv", "id,city\n1,Oslo\n");
+    jobs_drop_file("incoming/c_2024-01-02.csv", "id,city\n1,Bern\n");
+    driver_press("3");
+    driver_select("nightly");
+    assert_shows("none; r runs it");
+    driver_press("r");
+    assert_shows("Run of nightly ended. It made 2 runs");
+    jobs_drop_file("incoming/c_2024-01-03.csv", "id,city\n1,Graz\n");
+    driver_press("r");
+    assert_shows("Run of nightly ended. 1 read, 1 inserted, 1 closed");
+}
+
 static void test_a_paste_is_text(G_GNUC_UNUSED void **state)
 {
     open_model(false);
@@ -379,6 +404,8 @@ int main(void)
         driver_test(test_a_save_that_was_left_is_written),
         driver_test(test_a_save_that_was_left_and_fails_keeps_its_edits),
         driver_test(test_a_renamed_column_keeps_its_data_and_its_field),
+        driver_test(test_a_folder_is_offered_with_its_number_of_files),
+        driver_test(test_a_run_is_summed_up_in_a_line),
         driver_test(test_a_paste_is_text),
         driver_test(test_sql_is_written_in_lines_or_in_the_editor),
         driver_test(test_pickers_narrow_and_keep_the_order_of_marking),
