@@ -18,6 +18,11 @@ CFLAGS   ?= -O2 -g
 JOBS     ?= $(shell nproc)
 PACKAGES := glib-2.0 sqlite3 ncursesw yaml-0.1 libxxhash zlib libpq libxml-2.0 minizip yajl
 
+# The code is C23, for GCC 16 or later. Debian names a GCC that isn't its default by the version.
+ifeq ($(origin CC),default)
+CC = $(eval CC := $$(if $$(shell command -v gcc-16),gcc-16,gcc))$(CC)
+endif
+
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
             -Wmissing-prototypes -Wold-style-definition -Wformat=2 -Wundef -Wvla \
             -Wwrite-strings $(if $(WERROR),-Werror)
@@ -44,8 +49,8 @@ endif
 # Expanded on first use, so that `make demo` and `make test` can install the packages first.
 INCLUDES  = $(eval INCLUDES := \
                 $$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(PACKAGES))))$(INCLUDES)
-COMPILE   = -std=c17 -D_GNU_SOURCE -DSTARKEEP_VERSION='"$(VERSION)"' -I. -I$(BUILD)/embedded \
-            $(INCLUDES) $(WARNINGS) $(CPPFLAGS)
+COMPILE   = -std=c23 -D_GNU_SOURCE -DSTARKEEP_VERSION='"$(VERSION)"' -I. $(INCLUDES) \
+            $(WARNINGS) $(CPPFLAGS)
 LIBRARIES = -Wl,--as-needed $(WRAPPING) $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
 
 find      = $(sort $(shell find $(1) -name '$(2)'))
@@ -54,10 +59,10 @@ SOURCES  := $(filter-out tui/main.c,$(call find,db core tui,*.c))
 SUPPORT  := $(filter-out tests/faults/test_%,$(call find,tests/support tests/faults,*.c))
 TESTS    := $(patsubst %.c,$(BUILD)/%,$(shell find tests -name 'test_*.c' | sort | \
                 grep -E '$(ONLY)' | grep -Ev '$(or $(EXCEPT),^$$)'))
-EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(call find,db core,*.sql) $(call find,core,*.yml))
 ALL_CODE := $(call find,db core tui tests,*.[ch])
 
 .PHONY: all demo test soak lint fuzz bench bench-console picture install uninstall deb format clean
+.PHONY: compiler
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -80,14 +85,14 @@ soak:
 	@STARKEEP_SOAK_KILLS=$(KILLS) $(MAKE) --no-print-directory test ONLY=test_soak
 
 lint: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(ALL_CODE)))
-	clang-format --dry-run --Werror $(ALL_CODE)
+	clang-format-22 --dry-run --Werror $(ALL_CODE)
 
 FUZZ_SECONDS ?= 60
 FUZZERS      ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(call find,tests/fuzz,fuzz_*.c))
 
 fuzz:
 	@scripts/install-packages build fuzz
-	@$(MAKE) --no-print-directory -j$(JOBS) BUILD=$(BUILD)/fuzz CC=clang \
+	@$(MAKE) --no-print-directory -j$(JOBS) BUILD=$(BUILD)/fuzz CC=clang-22 \
 	    CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' \
 	    $(FUZZERS:%=$(BUILD)/fuzz/fuzz_%)
 	@for name in $(FUZZERS); do \
@@ -119,8 +124,12 @@ deb:
 	@$(MAKE) --no-print-directory -j$(JOBS) all
 	@scripts/make-deb $(BUILD) $(VERSION)
 
+compiler:
+	@printf '#if !defined __clang__ && __GNUC__ < 16\n#error\n#endif\n' | $(CC) -E - >/dev/null 2>&1 || \
+	    { echo "Starkeep needs GCC 16 or later: install it, or name it with CC=" >&2; exit 1; }
+
 format:
-	clang-format -i $(ALL_CODE)
+	clang-format-22 -i $(ALL_CODE)
 
 clean:
 	rm -rf $(BUILD)
@@ -141,20 +150,15 @@ $(BUILD)/%.a:
 	@rm -f $@
 	@$(AR) rcsT $@ $^
 
-$(BUILD)/objects/%.o: %.c | $(EMBEDDED)
+$(BUILD)/objects/%.o: %.c | compiler
 	@mkdir -p $(@D)
 	@echo "CC $<"
 	@$(CC) $(COMPILE) $(CFLAGS) -pthread -MMD -MP -c -o $@ $<
 
-# A file's bytes and a final NUL, for the initializer of an array.
-$(BUILD)/embedded/%.inc: %
-	@mkdir -p $(@D)
-	@{ od -An -v -tx1 $< | sed "s/ \(..\)/'\\\\x\1',/g"; echo 0; } > $@
-
 $(BUILD)/lint/%.c.ok: %.c $(BUILD)/objects/%.o .clang-tidy
 	@mkdir -p $(@D)
 	@echo "TIDY $<"
-	@clang-tidy --quiet $< -- $(COMPILE) > $@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy-22 --quiet $< -- $(COMPILE) > $@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
 -include $(patsubst %.o,%.d,$(call objects,$(filter %.c,$(ALL_CODE))))

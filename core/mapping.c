@@ -30,7 +30,7 @@ bool mapping_add(Warehouse *warehouse, const char *name, const char *from, const
 static bool begin(Warehouse *warehouse, void *context, GError **error)
 {
     MappingCall *call = context;
-    return control_run_begin(warehouse->db, call->name, NULL, INSTANT_NONE, INSTANT_NONE,
+    return control_run_begin(warehouse->db, call->name, nullptr, INSTANT_NONE, INSTANT_NONE,
                              &call->run_no, error);
 }
 
@@ -54,8 +54,8 @@ static bool end(Warehouse *warehouse, void *context, GError **error)
         return FAIL(error, "run %" PRId64 " is Starkeep's own, not one of `mapping begin`",
                     call->run_no);
     }
-    return control_run_end(warehouse->db, call->run_no, call->failure ? RUN_FAILED : RUN_DONE, NULL,
-                           call->failure, error);
+    return control_run_end(warehouse->db, call->run_no, call->failure ? RUN_FAILED : RUN_DONE,
+                           nullptr, call->failure, error);
 }
 
 bool mapping_end(Warehouse *warehouse, int64_t run_no, const char *failure, GError **error)

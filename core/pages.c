@@ -3,13 +3,14 @@
 #include <glib.h>
 #include <sys/mman.h>
 
-enum { HUGE_PAGE = 2 << 20, MARGIN = 256 << 10 };
+constexpr int HUGE_PAGE = 2 << 20;
+constexpr int MARGIN = 256 << 10;
 
 /* Huge pages spare a block that fills most of its faults. Its two ends get small ones, so that a
  * block that is barely used stays cheap. */
 void *pages_new(size_t size)
 {
-    char *pages = mmap(NULL, size, PROT_READ | PROT_WRITE,
+    char *pages = mmap(nullptr, size, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (pages == MAP_FAILED) {
         g_error("out of memory");

@@ -22,13 +22,13 @@ Spool *spool_new(const char *folder, size_t memory)
     *spool = (Spool){.folder = g_strdup(folder),
                      .memory = memory,
                      .fd = -1,
-                     .tail = memory ? pages_new(memory) : NULL};
+                     .tail = memory ? pages_new(memory) : nullptr};
     return spool;
 }
 
 Spool *spool_of_file(int fd, uint64_t size)
 {
-    Spool *spool = spool_new(NULL, 0);
+    Spool *spool = spool_new(nullptr, 0);
     spool->fd = fd;
     spool->on_disk = size;
     return spool;
@@ -55,7 +55,7 @@ static bool fail_to_write(const Spool *spool, GError **error)
 static bool write_out(Spool *spool, const char *bytes, size_t length, GError **error)
 {
     if (spool->fd < 0) {
-        g_autofree char *path = g_build_filename(spool->folder, ".starkeep-XXXXXX", NULL);
+        g_autofree char *path = g_build_filename(spool->folder, ".starkeep-XXXXXX", nullptr);
         spool->fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
         if (spool->fd < 0 || unlink(path) != 0) {
             return fail_to_write(spool, error);
@@ -97,7 +97,7 @@ uint64_t spool_size(const Spool *spool)
 
 const char *spool_peek(const Spool *spool, uint64_t offset)
 {
-    return offset >= spool->on_disk ? spool->tail + (offset - spool->on_disk) : NULL;
+    return offset >= spool->on_disk ? spool->tail + (offset - spool->on_disk) : nullptr;
 }
 
 bool spool_read(const Spool *spool, uint64_t offset, void *into, size_t length, GError **error)

@@ -10,7 +10,7 @@
 
 static bool take_locks(Warehouse *warehouse, const DbLock *locks, size_t count, GError **error)
 {
-    GError *refusal = NULL;
+    GError *refusal = nullptr;
     if (db_lock(warehouse->db, locks, count, false, &refusal)) {
         return true;
     }
@@ -38,7 +38,7 @@ static bool looks_up(const Entity *fact, const Entity *target)
 static GArray *locks_for(const Model *model, const char *name)
 {
     GArray *locks = g_array_new(FALSE, FALSE, sizeof(DbLock));
-    const Entity *entity = name ? model_entity(model, name, NULL) : NULL;
+    const Entity *entity = name ? model_entity(model, name, nullptr) : nullptr;
     bool shared = entity || g_strcmp0(name, WAREHOUSE_MAPPINGS) == 0;
     g_array_append_vals(locks, &(DbLock){MODEL_LOCK, shared}, 1);
     for (size_t i = 0; entity && i < model->entity_count; i++) {
@@ -57,11 +57,11 @@ static bool mark_interrupted(Db *db, const char *entity, GError **error)
                                       "SELECT h.run_no, h.entity FROM mapping_histories h JOIN "
                                       "sk_runs r ON r.run_no = h.run_no WHERE h.status = 'running'",
                                       DB_NO_ARGS, error);
-    bool ok = dead != NULL;
+    bool ok = dead != nullptr;
     for (size_t i = 0; ok && i < dead->count; i++) {
         const Value *run = batch_row(dead, i);
         if (!entity || g_strcmp0(run[1].text, entity) == 0) {
-            ok = control_run_end(db, run[0].integer, RUN_INTERRUPTED, NULL,
+            ok = control_run_end(db, run[0].integer, RUN_INTERRUPTED, nullptr,
                                  "its process died; nothing was changed", error);
         }
     }
@@ -74,11 +74,11 @@ static void notice_dead_runs(Db *db)
     g_autoptr(Batch) entities = db_select(
         db, "s",
         "SELECT DISTINCT entity FROM mapping_histories WHERE status = 'running' AND entity <> ''",
-        DB_NO_ARGS, NULL);
+        DB_NO_ARGS, nullptr);
     for (size_t i = 0; entities && i < entities->count; i++) {
         DbLock locks[] = {{MODEL_LOCK, .shared = true}, {.name = entities->values[i].text}};
-        if (db_lock(db, locks, G_N_ELEMENTS(locks), false, NULL)) {
-            mark_interrupted(db, locks[1].name, NULL);
+        if (db_lock(db, locks, G_N_ELEMENTS(locks), false, nullptr)) {
+            mark_interrupted(db, locks[1].name, nullptr);
             db_unlock(db);
         }
     }
@@ -110,7 +110,7 @@ static bool bring_up_to_date(Warehouse *warehouse, GError **error)
 Warehouse *warehouse_open(const char *target, DbMode mode, GError **error)
 {
     g_autoptr(Warehouse) warehouse = g_new0(Warehouse, 1);
-    g_autoptr(GError) cause = NULL;
+    g_autoptr(GError) cause = nullptr;
     warehouse->mode = mode;
     warehouse->target = g_strdup(target);
     warehouse->db = db_open(target, mode, &cause);
@@ -129,7 +129,7 @@ Warehouse *warehouse_open(const char *target, DbMode mode, GError **error)
     } else {
         g_propagate_error(error, g_steal_pointer(&cause));
     }
-    return NULL;
+    return nullptr;
 }
 
 Warehouse *warehouse_open_scratch(GError **error)
@@ -162,7 +162,7 @@ bool warehouse_refresh(Warehouse *warehouse, GError **error)
         warehouse->model = model;
         warehouse->revision = revision;
     }
-    return model != NULL;
+    return model != nullptr;
 }
 
 static bool lock(Warehouse *warehouse, const char *entity, bool wait, GError **error)
@@ -174,13 +174,13 @@ static bool lock(Warehouse *warehouse, const char *entity, bool wait, GError **e
     while (warehouse->lock_depth == 0) {
         g_autoptr(Model) model = model_ref(warehouse->model);
         g_autoptr(GArray) locks = locks_for(model, entity);
-        const Entity *locked = entity ? model_entity(model, entity, NULL) : NULL;
+        const Entity *locked = entity ? model_entity(model, entity, nullptr) : nullptr;
         const DbLock *first = (const DbLock *)(void *)locks->data;
         if (!(wait ? take_locks(warehouse, first, locks->len, error)
                    : db_lock(warehouse->db, first, locks->len, false, error))) {
             return false;
         }
-        const char *scope = locked ? locked->name : first->shared ? entity : NULL;
+        const char *scope = locked ? locked->name : first->shared ? entity : nullptr;
         bool ok =
             warehouse_refresh(warehouse, error) && mark_interrupted(warehouse->db, scope, error);
         if (ok && warehouse->model == model) {
@@ -236,7 +236,7 @@ bool warehouse_finish(Warehouse *warehouse, bool ok, GError **error)
     if (db_finish(warehouse->db, ok, error)) {
         return true;
     }
-    warehouse_refresh(warehouse, NULL);
+    warehouse_refresh(warehouse, nullptr);
     return false;
 }
 

@@ -2,7 +2,7 @@
 
 bool zone_open(const char *name, GTimeZone **zone, GError **error)
 {
-    *zone = NULL;
+    *zone = nullptr;
     if (g_ascii_strcasecmp(name, "UTC") == 0) {
         return true;
     }

@@ -1,6 +1,7 @@
 #include "db/arena.h"
 
-enum { SMALLEST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20 };
+constexpr int SMALLEST_BLOCK = 4096;
+constexpr int LARGEST_BLOCK = 1 << 20;
 
 void arena_grow(Arena *arena, size_t size)
 {
@@ -26,5 +27,5 @@ void arena_reset(Arena *arena)
 void arena_clear(Arena *arena)
 {
     g_slist_free_full(arena->blocks, g_free);
-    *arena = (Arena){0};
+    *arena = (Arena){};
 }

@@ -1,7 +1,7 @@
 #include "db/cancel.h"
 
 static atomic_bool requested;
-static _Thread_local const atomic_bool *heeded;
+static thread_local const atomic_bool *heeded;
 
 void cancel_request(void)
 {

@@ -32,7 +32,7 @@ static bool check_repository(Db *db, const char *name, GError **error)
     if (!rows) {
         return false;
     }
-    g_autoptr(GString) known = g_string_new(NULL);
+    g_autoptr(GString) known = g_string_new(nullptr);
     for (size_t i = 0; i < rows->count; i++) {
         if (strcmp(rows->values[i].text, name) == 0) {
             return true;
@@ -73,8 +73,8 @@ bool control_run_begin(Db *db, const char *mapping, const char *entity, Instant 
 bool control_run_end(Db *db, int64_t run_no, RunStatus status, const RunCounts *counts,
                      const char *message, GError **error)
 {
-    RunCounts given = counts ? *counts : (RunCounts){0};
-    g_autofree char *text = message ? g_utf8_make_valid(message, -1) : NULL;
+    RunCounts given = counts ? *counts : (RunCounts){};
+    g_autofree char *text = message ? g_utf8_make_valid(message, -1) : nullptr;
     return db_run(db,
                   "UPDATE mapping_histories SET status = $2, message = $3, "
                   "end_tsp = CASE WHEN start_tsp > $4 THEN start_tsp ELSE $4 END, rows_read = $5, "

@@ -2,9 +2,10 @@
 #include "db/driver.h"
 #include "db/sql.h"
 
-enum { LOCK_POLL_MICROSECONDS = 20000 };
+constexpr int LOCK_POLL_MICROSECONDS = 20000;
 
-#define TAKE_TURN(db) G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&(db)->turn)
+#define TAKE_TURN(db) \
+    [[maybe_unused]] g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&(db)->turn)
 
 bool db_is_url(const char *target)
 {
@@ -24,7 +25,7 @@ Db *db_open(const char *target, DbMode mode, GError **error)
     if (db_is_url(target)) {
         return db_open_postgres(target, mode, error);
     }
-    return db_check_path(target, error) ? sqlite_open(target, mode, error) : NULL;
+    return db_check_path(target, error) ? sqlite_open(target, mode, error) : nullptr;
 }
 
 void db_close(Db *db)
@@ -62,7 +63,7 @@ bool db_stream(Db *db, const char *sql, DbArgs args, const DbTable *shape, DbSin
 
 bool db_run(Db *db, const char *sql, DbArgs args, GError **error)
 {
-    return db_stream(db, sql, args, NULL, (DbSink){0}, error);
+    return db_stream(db, sql, args, nullptr, (DbSink){}, error);
 }
 
 bool db_script(Db *db, const char *sql, GError **error)
@@ -76,9 +77,8 @@ int64_t db_changes(const Db *db)
     return db->changes;
 }
 
-static bool add_to_batch(void *batch, const Value *row, GError **error)
+static bool add_to_batch(void *batch, const Value *row, [[maybe_unused]] GError **error)
 {
-    (void)error;
     batch_add(batch, row);
     return true;
 }
@@ -105,14 +105,14 @@ Batch *db_select(Db *db, const char *kinds, const char *sql, DbArgs args, GError
     g_autoptr(Batch) rows = batch_new(width);
     DbTable shape = {.columns = columns, .width = width};
     return db_stream(db, sql, args, &shape, db_sink_batch(rows), error) ? g_steal_pointer(&rows)
-                                                                        : NULL;
+                                                                        : nullptr;
 }
 
 bool db_integer(Db *db, const char *sql, DbArgs args, int64_t *result, GError **error)
 {
     g_autoptr(Batch) rows = db_select(db, "i", sql, args, error);
     *result = rows && rows->count ? rows->values[0].integer : 0;
-    return rows != NULL;
+    return rows != nullptr;
 }
 
 bool db_describe(Db *db, const char *sql, Arena *arena, DbTable *shape, GError **error)
@@ -207,7 +207,7 @@ char *db_type_name(const Db *db, Type type)
 
 bool db_create_table(Db *db, const DbTable *table, bool has_id, GError **error)
 {
-    g_autoptr(GString) sql = g_string_new(NULL);
+    g_autoptr(GString) sql = g_string_new(nullptr);
     sql_append(sql, "CREATE TABLE %N (", table->name);
     for (size_t i = 0; i < table->width; i++) {
         g_autofree char *type = db_type_name(db, table->columns[i].type);
@@ -272,7 +272,7 @@ static GStrv select_names(Db *db, const char *sql, DbArgs args, GError **error)
 {
     g_autoptr(Batch) rows = db_select(db, "s", sql, args, error);
     if (!rows) {
-        return NULL;
+        return nullptr;
     }
     GStrv names = g_new0(char *, rows->count + 1);
     for (size_t i = 0; i < rows->count; i++) {
@@ -338,7 +338,7 @@ bool db_lock(Db *db, const DbLock *locks, size_t count, bool wait, GError **erro
 {
     TAKE_TURN(db);
     while (cancel_check(error)) {
-        GError *refusal = NULL;
+        GError *refusal = nullptr;
         if (db->driver->lock(db, locks, count, wait, &refusal)) {
             return true;
         }

@@ -34,7 +34,7 @@ typedef struct {
     size_t count;
 } DbArgs;
 
-#define DB_NO_ARGS ((DbArgs){0})
+#define DB_NO_ARGS ((DbArgs){})
 #define DB_ARGS(...) \
     ((DbArgs){(const Value[]){__VA_ARGS__}, sizeof((const Value[]){__VA_ARGS__}) / sizeof(Value)})
 
@@ -171,7 +171,7 @@ void db_unlock(Db *db);
 
 /* Live runs, as other processes see them before they commit. */
 
-enum { DB_PHASE_SIZE = 16 };
+constexpr int DB_PHASE_SIZE = 16;
 
 typedef struct {
     int64_t run_no;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 #define STARKEEP_ERROR (starkeep_error_quark())
 

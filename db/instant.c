@@ -3,8 +3,11 @@
 #include <glib.h>
 
 /* Years are counted from March here, which puts the leap day last. */
-enum { DAYS_IN_400_YEARS = 146097, DAYS_FROM_YEAR_0_TO_1970 = 719468 };
-enum { DATE_LENGTH = 10, SECONDS_LENGTH = 19, FRACTION_DIGITS = 6 };
+constexpr int DAYS_IN_400_YEARS = 146097;
+constexpr int DAYS_FROM_YEAR_0_TO_1970 = 719468;
+constexpr int DATE_LENGTH = 10;
+constexpr int SECONDS_LENGTH = 19;
+constexpr int FRACTION_DIGITS = 6;
 
 static Instant (*current_clock)(void);
 

@@ -1,7 +1,6 @@
 /* Points in time, the proleptic Gregorian calendar, and their stored spelling. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -10,12 +9,12 @@ typedef int64_t Instant;
 
 #define INSTANT_NONE INT64_MIN /* no time; sorts before every time */
 #define INSTANT_NEVER INT64_MAX
-#define INSTANT_SECOND INT64_C(1000000)
+#define INSTANT_SECOND INT64_C(1'000'000)
 #define INSTANT_MINUTE (60 * INSTANT_SECOND)
 #define INSTANT_HOUR (60 * INSTANT_MINUTE)
 #define INSTANT_DAY (24 * INSTANT_HOUR)
 
-enum { INSTANT_TEXT_SIZE = 32 };
+constexpr int INSTANT_TEXT_SIZE = 32;
 
 typedef struct {
     int year, month, day;

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 static const char format_1[] = {
-#include "db/migrations/001.sql.inc"
+#embed "migrations/001.sql" suffix(, 0)
 };
 
 /* A released step never changes: a new format is a new file at the end. */

@@ -16,8 +16,8 @@ static bool sync_folder_of(const char *path)
 /* SQLite leaves its log behind when it closes a file into which it couldn't write all of it. */
 static bool remove_log(const char *partial)
 {
-    g_autofree char *log = g_strconcat(partial, "-wal", NULL);
-    g_autofree char *index = g_strconcat(partial, "-shm", NULL);
+    g_autofree char *log = g_strconcat(partial, "-wal", nullptr);
+    g_autofree char *index = g_strconcat(partial, "-shm", nullptr);
     unlink(index);
     return unlink(log) == 0;
 }
@@ -27,7 +27,7 @@ bool new_file_write(const char *path, int mode, NewFileWork work, void *context,
     if (g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK)) {
         return FAIL(error, "%s exists: name a new file", path);
     }
-    g_autofree char *partial = g_strconcat(path, ".partial-XXXXXX", NULL);
+    g_autofree char *partial = g_strconcat(path, ".partial-XXXXXX", nullptr);
     int fd = g_mkstemp_full(partial, O_RDWR | O_CLOEXEC, mode);
     if (fd < 0) {
         return FAIL(error, "cannot write %s: %s", path, g_strerror(errno));

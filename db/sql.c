@@ -41,7 +41,7 @@ static void append_list(GString *sql, const char *format, va_list arguments)
 
 char *sql_format(const char *format, ...)
 {
-    GString *sql = g_string_new(NULL);
+    GString *sql = g_string_new(nullptr);
     va_list arguments;
     va_start(arguments, format);
     append_list(sql, format, arguments);
@@ -67,7 +67,7 @@ void sql_append_columns(GString *sql, const DbTable *table, const char *alias)
 
 bool sql_run(Db *db, GError **error, const char *format, ...)
 {
-    g_autoptr(GString) sql = g_string_new(NULL);
+    g_autoptr(GString) sql = g_string_new(nullptr);
     va_list arguments;
     va_start(arguments, format);
     append_list(sql, format, arguments);

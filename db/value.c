@@ -5,7 +5,7 @@ static void append_real(GString *out, double real)
     static const char *const formats[] = {"%.15g", "%.16g", "%.17g"};
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        if (g_ascii_strtod(g_ascii_formatd(text, sizeof text, formats[i], real), NULL) == real) {
+        if (g_ascii_strtod(g_ascii_formatd(text, sizeof text, formats[i], real), nullptr) == real) {
             break;
         }
     }
@@ -74,9 +74,9 @@ void value_append(GString *out, const Value *value, uint32_t scale)
 char *value_to_text(const Value *value)
 {
     if (value->kind == VALUE_NULL) {
-        return NULL;
+        return nullptr;
     }
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     value_append(text, value, 0);
     return g_string_free(text, FALSE);
 }

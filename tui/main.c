@@ -19,15 +19,15 @@ static bool perform(Arguments *arguments, GError **error)
            FAIL(error, "can't write the output: the pipe is closed or the disk is full");
 }
 
-int main(G_GNUC_UNUSED int argc, char **argv)
+int main([[maybe_unused]] int argc, char **argv)
 {
     /* Commands read and write UTF-8 in any locale, as under cron. The console follows the user's.
      */
     text_use_locale("C.UTF-8");
     signals_catch();
 
-    g_auto(Arguments) arguments = {0};
-    g_autoptr(GError) error = NULL;
+    g_auto(Arguments) arguments = {};
+    g_autoptr(GError) error = nullptr;
     if (arguments_parse(&arguments, argv, &error) && perform(&arguments, &error)) {
         return (int)arguments.call.status;
     }

@@ -6,7 +6,9 @@
 #include <locale.h>
 #include <wchar.h>
 
-enum { CONTROL_PICTURES = 0x2400, DELETE_PICTURE = 0x2421, REPLACEMENT = 0xFFFD };
+constexpr int CONTROL_PICTURES = 0x2400;
+constexpr int DELETE_PICTURE = 0x2421;
+constexpr int REPLACEMENT = 0xFFFD;
 
 /* One character of a text, and what is drawn for it. */
 typedef struct {
@@ -108,7 +110,7 @@ size_t text_width(const char *text, size_t length)
 
 char *text_drawn(const char *text)
 {
-    GString *drawn = g_string_new(NULL);
+    GString *drawn = g_string_new(nullptr);
     text_append(drawn, text, strlen(text), TEXT_UNCUT);
     return g_string_free(drawn, FALSE);
 }

@@ -6,7 +6,7 @@
 #include "core/jobs/status.h"
 #include "db/sql.h"
 
-static const Instant CALENDAR_WARNING = 90 * INSTANT_DAY;
+constexpr Instant CALENDAR_WARNING = 90 * INSTANT_DAY;
 
 static void attention_clear(void *data)
 {
@@ -28,12 +28,12 @@ static bool add_failed_runs(Warehouse *warehouse, GArray *list, GError **error)
     g_autoptr(RunLog) log = run_log_unmended(warehouse->db, error);
     for (size_t i = 0; log && i < log->count; i++) {
         const LoggedRun *run = &log->runs[i];
-        if (!run->job &&
-            (!run->is_own || (run->entity && model_entity(warehouse->model, run->entity, NULL)))) {
+        if (!run->job && (!run->is_own ||
+                          (run->entity && model_entity(warehouse->model, run->entity, nullptr)))) {
             add(list, ATTENTION_FAILED_RUN, run->mapping, run->run_no, run->start, run->message);
         }
     }
-    return log != NULL;
+    return log != nullptr;
 }
 
 /* A job knows best whether it has failed: one bad file may lie between good ones. */
@@ -48,14 +48,14 @@ static bool add_jobs(Warehouse *warehouse, GArray *list, GError **error)
                 job->failed_run, job->failed_at, job->failure);
         }
         if (job->overdue) {
-            add(list, ATTENTION_OVERDUE, job->name, 0, job->done_at, NULL);
+            add(list, ATTENTION_OVERDUE, job->name, 0, job->done_at, nullptr);
         }
         due += job->state == JOB_DUE;
     }
     if (due && !status->agents) {
-        add(list, ATTENTION_NO_AGENT, "agent", due, INSTANT_NONE, NULL);
+        add(list, ATTENTION_NO_AGENT, "agent", due, INSTANT_NONE, nullptr);
     }
-    return status != NULL;
+    return status != nullptr;
 }
 
 static bool add_calendar(Warehouse *warehouse, const Entity *calendar, GArray *list, GError **error)
@@ -67,9 +67,9 @@ static bool add_calendar(Warehouse *warehouse, const Entity *calendar, GArray *l
     g_autoptr(Batch) last = db_select(warehouse->db, "d", sql, DB_NO_ARGS, error);
     if (last && (!last->count || last->values->integer < instant_now() + CALENDAR_WARNING)) {
         add(list, ATTENTION_CALENDAR, calendar->name, 0,
-            last->count ? last->values->integer : INSTANT_NONE, NULL);
+            last->count ? last->values->integer : INSTANT_NONE, nullptr);
     }
-    return last != NULL;
+    return last != nullptr;
 }
 
 static bool add_entity(Warehouse *warehouse, const Entity *entity, GArray *list, GError **error)
@@ -84,10 +84,10 @@ static bool add_entity(Warehouse *warehouse, const Entity *entity, GArray *list,
         return false;
     }
     if (rejects) {
-        add(list, ATTENTION_REJECTS, entity->name, rejects, INSTANT_NONE, NULL);
+        add(list, ATTENTION_REJECTS, entity->name, rejects, INSTANT_NONE, nullptr);
     }
     if (not_arrived) {
-        add(list, ATTENTION_NOT_ARRIVED, entity->name, not_arrived, INSTANT_NONE, NULL);
+        add(list, ATTENTION_NOT_ARRIVED, entity->name, not_arrived, INSTANT_NONE, nullptr);
     }
     return true;
 }
@@ -106,5 +106,5 @@ GArray *attention_read(Warehouse *warehouse, GError **error)
         ok = add_entity(warehouse, &warehouse->model->entities[i], list, error);
     }
     g_array_sort(list, more_urgent_first);
-    return ok ? g_steal_pointer(&list) : NULL;
+    return ok ? g_steal_pointer(&list) : nullptr;
 }

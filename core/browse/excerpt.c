@@ -11,7 +11,7 @@ typedef struct {
 static bool has_text(const char *pattern, const Value *row, size_t width)
 {
     for (size_t i = 0; i < width; i++) {
-        g_autofree char *spelled = value_has_bytes(&row[i]) ? NULL : value_to_text(&row[i]);
+        g_autofree char *spelled = value_has_bytes(&row[i]) ? nullptr : value_to_text(&row[i]);
         Value text = value_has_bytes(&row[i]) ? row[i] : value_text(spelled);
         if (text.length && match_found(pattern, text.text, text.length)) {
             return true;
@@ -29,7 +29,7 @@ bool excerpt_admits(Excerpt *excerpt, const Value *row, size_t width)
     return index >= excerpt->skip && index - excerpt->skip < excerpt->limit;
 }
 
-static bool sift(void *context, const Value *row, G_GNUC_UNUSED GError **error)
+static bool sift(void *context, const Value *row, [[maybe_unused]] GError **error)
 {
     Sifting *sifting = context;
     if (excerpt_admits(sifting->excerpt, row, sifting->rows->width)) {
@@ -44,7 +44,8 @@ Batch *excerpt_select(Excerpt *excerpt, Db *db, const char *sql, const DbTable *
     g_autoptr(Batch) rows = batch_new(table->width);
     if (excerpt->pattern) {
         DbSink sink = {sift, &(Sifting){excerpt, rows}};
-        return db_stream(db, sql, DB_NO_ARGS, table, sink, error) ? g_steal_pointer(&rows) : NULL;
+        return db_stream(db, sql, DB_NO_ARGS, table, sink, error) ? g_steal_pointer(&rows)
+                                                                  : nullptr;
     }
     g_autofree char *count = sql_format("SELECT count(*) FROM %N", table->name);
     g_autofree char *part =
@@ -53,5 +54,5 @@ Batch *excerpt_select(Excerpt *excerpt, Db *db, const char *sql, const DbTable *
     bool ok = db_integer(db, count, DB_NO_ARGS, &total, error) &&
               db_stream(db, part, DB_NO_ARGS, table, db_sink_batch(rows), error);
     excerpt->total = (size_t)total;
-    return ok ? g_steal_pointer(&rows) : NULL;
+    return ok ? g_steal_pointer(&rows) : nullptr;
 }

@@ -7,11 +7,11 @@ Batch *links_versions(Warehouse *warehouse, const Entity *entity, const Value *k
 {
     g_autoptr(Listing) listing = listing_history(warehouse, entity->name, key, error);
     if (!listing) {
-        return NULL;
+        return nullptr;
     }
     g_autoptr(Batch) versions = batch_new(listing->table.width);
     bool ok = listing_stream(listing, warehouse->db, db_sink_batch(versions), error);
-    return ok ? g_steal_pointer(&versions) : NULL;
+    return ok ? g_steal_pointer(&versions) : nullptr;
 }
 
 Batch *links_key_of(const Layout *layout, const Value *row)
@@ -48,7 +48,7 @@ static SystemColumn held_by(const Lookup *lookup)
 char *links_to_facts(const Layout *layout, const Lookup *lookup, const Value *rows, size_t count)
 {
     size_t width = layout->stores[STORE_VERSIONS].table.width;
-    GString *sql = g_string_new(NULL);
+    GString *sql = g_string_new(nullptr);
     sql_append(sql, "%N IN (%s", lookup->name, count ? "" : "NULL");
     for (size_t i = 0; i < count; i++) {
         sql_append(sql, "%s%d", i ? ", " : "",
@@ -67,19 +67,18 @@ char *links_not_arrived(const Entity *fact)
 {
     GString *sql = g_string_new(fact->lookup_count ? "" : "1 = 0");
     for (size_t i = 0; i < fact->lookup_count; i++) {
-        sql_append(sql, "%s%N = %d", i ? " OR " : "", fact->lookups[i].name,
-                   (int64_t)KEY_NOT_ARRIVED);
+        sql_append(sql, "%s%N = %d", i ? " OR " : "", fact->lookups[i].name, KEY_NOT_ARRIVED);
     }
     return g_string_free(sql, false);
 }
 
 char *links_with_value(const DbColumn *column, const Value *value, const char *within)
 {
-    GString *sql = g_string_new(NULL);
+    GString *sql = g_string_new(nullptr);
     if (within) {
         sql_append(sql, "(%s) AND ", within);
     }
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     value_append(text, value, column->type.scale);
     if (value->kind == VALUE_NULL) {
         sql_append(sql, "%N IS NULL", column->name);
@@ -103,19 +102,19 @@ static bool count_linked(Warehouse *warehouse, const Entity *entity, const char 
 bool links_count_not_arrived(Warehouse *warehouse, const Entity *fact, int64_t *count,
                              GError **error)
 {
-    g_autoptr(GString) earlier = g_string_new(NULL);
+    g_autoptr(GString) earlier = g_string_new(nullptr);
     *count = 0;
     for (size_t i = 0; i < fact->lookup_count; i++) {
         const char *name = fact->lookups[i].name;
         g_autofree char *sql =
             sql_format("SELECT count(*) FROM %N WHERE %N = %d AND %N = 'Y'%s", fact->name, name,
-                       (int64_t)KEY_NOT_ARRIVED, fact->system[SYSTEM_IS_CURRENT], earlier->str);
+                       KEY_NOT_ARRIVED, fact->system[SYSTEM_IS_CURRENT], earlier->str);
         int64_t own;
         if (!db_integer(warehouse->db, sql, DB_NO_ARGS, &own, error)) {
             return false;
         }
         *count += own;
-        sql_append(earlier, " AND %N <> %d", name, (int64_t)KEY_NOT_ARRIVED);
+        sql_append(earlier, " AND %N <> %d", name, KEY_NOT_ARRIVED);
     }
     return true;
 }
@@ -125,8 +124,8 @@ bool links_count_facts(Warehouse *warehouse, const Entity *entity, const Value *
 {
     g_autoptr(GArray) referrers = links_referrers(warehouse->model, entity);
     g_autoptr(Layout) layout = layout_read(warehouse->db, warehouse->model, entity, error);
-    g_autoptr(Batch) versions = layout ? links_versions(warehouse, entity, key, error) : NULL;
-    bool ok = versions != NULL;
+    g_autoptr(Batch) versions = layout ? links_versions(warehouse, entity, key, error) : nullptr;
+    bool ok = versions != nullptr;
     *count = referrers->len ? 0 : -1;
     for (guint i = 0; ok && i < referrers->len; i++) {
         const Referrer *referrer = &g_array_index(referrers, Referrer, i);

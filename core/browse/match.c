@@ -24,7 +24,7 @@ bool match_found(const char *pattern, const char *text, size_t length)
     }
     if (bits >= 0x80) {
         g_autofree char *folded = fold(text, length);
-        return strstr(folded, pattern) != NULL;
+        return strstr(folded, pattern) != nullptr;
     }
     size_t size = strlen(pattern);
     for (size_t i = 0; i + size <= length; i++) {

@@ -1,7 +1,6 @@
 /* Finding typed text in a value, in any case. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 char *match_pattern(const char *typed);

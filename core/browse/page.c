@@ -7,7 +7,8 @@
 #include "core/browse/scan.h"
 #include "db/sql.h"
 
-enum { MOST_PLACES_WALKED = 50000, LONGEST_STEP = 1000 };
+constexpr int MOST_PLACES_WALKED = 50000;
+constexpr int LONGEST_STEP = 1000;
 
 typedef struct {
     const Browse *browse;
@@ -34,7 +35,7 @@ static void add_test(Condition *condition, const DbColumn *column, const char *c
     sql_append(condition->sql, " AND %N %s", column->name, comparison);
     if (value && value->kind == VALUE_DECIMAL) {
         /* A literal reads as the column's own type, also where that is a decimal kept as text. */
-        g_autoptr(GString) text = g_string_new(NULL);
+        g_autoptr(GString) text = g_string_new(nullptr);
         value_append(text, value, column->type.scale);
         sql_append(condition->sql, " %Q", text->str);
     } else if (value) {
@@ -72,7 +73,7 @@ static bool read_places(const Walk *walk, const Value *from, size_t depth, const
     for (size_t i = 0; i < depth; i++) {
         bool is_null = from[i].kind == VALUE_NULL;
         add_test(&condition, &order->columns[i], is_null ? "IS NULL" : "=",
-                 is_null ? NULL : &from[i]);
+                 is_null ? nullptr : &from[i]);
     }
     if (comparison) {
         add_test(&condition, &order->columns[depth], comparison, value);
@@ -98,19 +99,19 @@ static bool read_next_places(const Walk *walk, const Value *from, Batch *places,
                              GError **error)
 {
     if (!from) {
-        return read_places(walk, NULL, 0, NULL, NULL, places, most, error);
+        return read_places(walk, nullptr, 0, nullptr, nullptr, places, most, error);
     }
     bool ok = true;
     for (size_t depth = walk->width; ok && depth-- > 0;) {
         if (from[depth].kind == VALUE_NULL) {
             ok = walk->nulls_ahead ||
-                 read_places(walk, from, depth, "IS NOT NULL", NULL, places, most, error);
+                 read_places(walk, from, depth, "IS NOT NULL", nullptr, places, most, error);
             continue;
         }
         ok = read_places(walk, from, depth, walk->backwards ? "<" : ">", &from[depth], places, most,
                          error) &&
              (!walk->nulls_ahead ||
-              read_places(walk, from, depth, "IS NULL", NULL, places, most, error));
+              read_places(walk, from, depth, "IS NULL", nullptr, places, most, error));
     }
     return ok;
 }
@@ -120,7 +121,7 @@ static bool walk_from(Walk *walk, const Value *from, size_t reach, Batch *rows, 
                       GError **error)
 {
     const Browse *browse = walk->browse;
-    g_autoptr(Batch) last_places = NULL;
+    g_autoptr(Batch) last_places = nullptr;
     size_t walked = 0;
     *at_edge = false;
     while (rows->count < reach && !*at_edge && !walk->gave_up) {
@@ -135,7 +136,7 @@ static bool walk_from(Walk *walk, const Value *from, size_t reach, Batch *rows, 
         walk->gave_up = walked > MOST_PLACES_WALKED;
         g_clear_pointer(&last_places, batch_free);
         last_places = g_steal_pointer(&places);
-        from = *at_edge ? NULL : batch_row(last_places, step - 1);
+        from = *at_edge ? nullptr : batch_row(last_places, step - 1);
     }
     return true;
 }
@@ -150,7 +151,7 @@ static bool read_anchor_row(const Walk *walk, const Value *from, Batch *rows, GE
 {
     const Browse *browse = walk->browse;
     g_autoptr(Batch) place = batch_new(browse->order.width);
-    return read_places(walk, from, walk->width, NULL, NULL, place, 1, error) &&
+    return read_places(walk, from, walk->width, nullptr, nullptr, place, 1, error) &&
            rows_by(browse, &browse->order, browse->order_places, place, rows, error);
 }
 
@@ -167,7 +168,7 @@ bool page_walk(const Browse *browse, Anchor anchor, size_t reach, Page *page, GE
                     DB_NO_ARGS, &nulls_last, error)) {
         return false;
     }
-    const Value *from = place->count ? batch_row(place, 0) : NULL;
+    const Value *from = place->count ? batch_row(place, 0) : nullptr;
     Walk back = {browse, browse->order.width - is_grouped, true, !nulls_last, false};
     Walk on = {browse, back.width, false, nulls_last, false};
     g_autoptr(Batch) before = batch_new(row_width);
@@ -207,11 +208,11 @@ bool page_of_picked(const Browse *browse, const GArray *picked, Anchor anchor, s
     size_t position = position_of(picked, anchor);
     size_t first = position - MIN(position, reach);
     size_t end = MIN(position + reach + 1, picked->len);
-    const int64_t *ids = end ? &g_array_index(picked, int64_t, first) : NULL;
+    const int64_t *ids = end ? &g_array_index(picked, int64_t, first) : nullptr;
     *page = (Page){.rows = scan_fetch(browse, ids, end - first, error),
                    .at_start = first == 0,
                    .at_end = end == picked->len,
                    .anchor_row = position - first,
                    .position = first};
-    return page->rows != NULL;
+    return page->rows != nullptr;
 }

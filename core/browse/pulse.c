@@ -14,7 +14,7 @@ static bool read_stamp(Pulse *pulse, Db *db, GError **error)
     if (!numbers) {
         return false;
     }
-    GString *stamp = g_string_new(NULL);
+    GString *stamp = g_string_new(nullptr);
     for (size_t i = 0; i < numbers->count; i++) {
         g_string_append_printf(stamp, "%" G_GINT64_FORMAT " ", batch_row(numbers, i)->integer);
     }
@@ -47,7 +47,7 @@ static bool read_live(Pulse *pulse, Db *db, GError **error)
             pulse->abandoned += run[1].kind != VALUE_NULL;
         }
     }
-    return running != NULL;
+    return running != nullptr;
 }
 
 Pulse *pulse_read(Warehouse *warehouse, GError **error)
@@ -57,7 +57,7 @@ Pulse *pulse_read(Warehouse *warehouse, GError **error)
     pulse->label = g_strdup(db_label(warehouse->db));
     pulse->live = g_array_new(false, false, sizeof(LiveRun));
     bool ok = read_stamp(pulse, warehouse->db, error) && read_live(pulse, warehouse->db, error);
-    return ok ? g_steal_pointer(&pulse) : NULL;
+    return ok ? g_steal_pointer(&pulse) : nullptr;
 }
 
 void pulse_free(Pulse *pulse)
@@ -78,7 +78,7 @@ const LiveRun *pulse_find_run(const GArray *live, int64_t run_no)
             return &g_array_index(live, LiveRun, i);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 void pulse_follow(Pulse *pulse, const Pulse *earlier)
@@ -108,7 +108,7 @@ bool pulse_open_rejects(Warehouse *warehouse, const Entity *entity, int64_t *cou
 
 bool pulse_count(Warehouse *warehouse, PulseCounts *counts, GError **error)
 {
-    *counts = (PulseCounts){0};
+    *counts = (PulseCounts){};
     for (size_t i = 0; i < warehouse->model->entity_count; i++) {
         int64_t own;
         if (!pulse_open_rejects(warehouse, &warehouse->model->entities[i], &own, error)) {

@@ -58,16 +58,16 @@ Browse *browse_open(Warehouse *warehouse, const BrowseQuery *query, GError **err
     RowsFilter filter = {query->scope, query->as_of, query->where};
     Listing *listing = browse->listing = listing_rows(warehouse, query->entity, &filter, error);
     if (!listing) {
-        return NULL;
+        return nullptr;
     }
     if (query->link) {
         g_autofree char *where = sql_format("%s AND (%s)", listing->where, query->link);
         listing->where = arena_copy(&listing->arena, where, strlen(where));
     }
-    const Entity *entity = model_entity(warehouse->model, query->entity, NULL);
+    const Entity *entity = model_entity(warehouse->model, query->entity, nullptr);
     browse->layout = layout_read(warehouse->db, warehouse->model, entity, error);
     if (!browse->layout) {
-        return NULL;
+        return nullptr;
     }
     describe_order(browse);
     return g_steal_pointer(&browse);

@@ -42,7 +42,7 @@ static void spell_kind(GString *kind, const Value *reason)
     }
 }
 
-static bool take_reject(void *context, const Value *row, G_GNUC_UNUSED GError **error)
+static bool take_reject(void *context, const Value *row, [[maybe_unused]] GError **error)
 {
     Grouping *grouping = context;
     spell_kind(grouping->kind, &row[SEEN_REASON]);
@@ -79,10 +79,10 @@ static GPtrArray *read_groups(Db *db, const Listing *listing, GError **error)
 
     g_autoptr(GHashTable) by_kind = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(group_free);
-    g_autoptr(GString) kind = g_string_new(NULL);
+    g_autoptr(GString) kind = g_string_new(nullptr);
     Grouping grouping = {by_kind, groups, kind};
     if (!listing_stream(&narrow, db, (DbSink){take_reject, &grouping}, error)) {
-        return NULL;
+        return nullptr;
     }
     g_ptr_array_sort(groups, larger_first);
     return g_steal_pointer(&groups);
@@ -94,7 +94,7 @@ GPtrArray *reject_groups_read(Warehouse *warehouse, const Entity *entity, GError
         return g_ptr_array_new();
     }
     g_autoptr(Listing) listing = listing_rejects(warehouse, entity->name, error);
-    return listing ? read_groups(warehouse->db, listing, error) : NULL;
+    return listing ? read_groups(warehouse->db, listing, error) : nullptr;
 }
 
 typedef struct {
@@ -104,7 +104,7 @@ typedef struct {
     Batch *rows;
 } Sifting;
 
-static bool take_of_kind(void *context, const Value *row, G_GNUC_UNUSED GError **error)
+static bool take_of_kind(void *context, const Value *row, [[maybe_unused]] GError **error)
 {
     Sifting *sifting = context;
     spell_kind(sifting->own_kind, &row[REJECT_REASON]);
@@ -121,23 +121,23 @@ Batch *reject_groups_rows(Warehouse *warehouse, const char *entity, const char *
 {
     g_autoptr(Listing) listing = listing_rejects(warehouse, entity, error);
     if (!listing) {
-        return NULL;
+        return nullptr;
     }
-    g_autoptr(GString) own_kind = g_string_new(NULL);
+    g_autoptr(GString) own_kind = g_string_new(nullptr);
     g_autoptr(Batch) rows = batch_new(listing->table.width);
     DbSink sink = {take_of_kind, &(Sifting){kind, own_kind, excerpt, rows}};
-    return listing_stream(listing, warehouse->db, sink, error) ? g_steal_pointer(&rows) : NULL;
+    return listing_stream(listing, warehouse->db, sink, error) ? g_steal_pointer(&rows) : nullptr;
 }
 
 Batch *reject_groups_one(Warehouse *warehouse, const char *entity, int64_t id, GError **error)
 {
     g_autoptr(Listing) listing = listing_rejects(warehouse, entity, error);
     if (!listing) {
-        return NULL;
+        return nullptr;
     }
     g_autofree char *where =
         sql_format("%s AND %N = %d", listing->where, listing->table.columns[REJECT_ID].name, id);
     g_autoptr(Batch) rows = batch_new(listing->table.width);
     bool ok = db_scan(warehouse->db, &listing->table, where, db_sink_batch(rows), error);
-    return ok ? g_steal_pointer(&rows) : NULL;
+    return ok ? g_steal_pointer(&rows) : nullptr;
 }

@@ -12,7 +12,7 @@ static RunChange *change_at(const RunChanges *changes, guint index)
 }
 
 /* The states of a change lie side by side; point_at_states finds them once they no longer move. */
-static bool gather(void *context, const DiffRow *row, G_GNUC_UNUSED GError **error)
+static bool gather(void *context, const DiffRow *row, [[maybe_unused]] GError **error)
 {
     Gathering *gathering = context;
     Excerpt *excerpt = gathering->excerpt;
@@ -36,8 +36,8 @@ static void point_at_states(RunChanges *changes)
     size_t next = 0;
     for (guint i = 0; i < changes->list->len; i++) {
         DiffRow *row = &change_at(changes, i)->row;
-        row->before = row->change == DIFF_INSERTED ? NULL : batch_row(changes->states, next++);
-        row->after = row->change == DIFF_REMOVED ? NULL : batch_row(changes->states, next++);
+        row->before = row->change == DIFF_INSERTED ? nullptr : batch_row(changes->states, next++);
+        row->after = row->change == DIFF_REMOVED ? nullptr : batch_row(changes->states, next++);
     }
 }
 
@@ -73,7 +73,7 @@ static bool fetch_ending_at(const Diff *diff, const Batch *ends, Batch *found, G
     memcpy(columns, layout->key.columns, layout->key.width * sizeof *columns);
     columns[ends->width - 2] = diff->table->columns[layout->system[SYSTEM_SOURCE_ID]];
     columns[ends->width - 1] = diff->table->columns[layout->system[SYSTEM_VALID_TO]];
-    return !ends->count || db_fetch(diff->db, diff->table, NULL,
+    return !ends->count || db_fetch(diff->db, diff->table, nullptr,
                                     &(DbTable){diff->table->name, columns, ends->width}, ends,
                                     db_sink_batch(found), error);
 }
@@ -89,7 +89,7 @@ static bool find_followed(const Diff *diff, RunChanges *changes, GError **error)
     bool has_closed_any = diff->count > diff->key_last - diff->key_after;
     for (guint i = 0; has_closed_any && i < changes->list->len; i++) {
         RunChange *change = change_at(changes, i);
-        const Value *last = i ? change[-1].row.after : NULL;
+        const Value *last = i ? change[-1].row.after : nullptr;
         if (change->row.change != DIFF_INSERTED) {
             continue;
         }
@@ -109,7 +109,7 @@ static bool find_followed(const Diff *diff, RunChanges *changes, GError **error)
         RunChange *change = g_ptr_array_index(open, i);
         for (size_t r = 0; !change->followed && r < found->count; r++) {
             const Value *earlier = batch_row(found, r);
-            change->followed = follows(layout, change->row.after, earlier) ? earlier : NULL;
+            change->followed = follows(layout, change->row.after, earlier) ? earlier : nullptr;
         }
     }
     return true;
@@ -123,14 +123,14 @@ RunChanges *run_changes_read(const Diff *diff, Excerpt *excerpt, GError **error)
     excerpt->total = excerpt->pattern ? 0 : excerpt->skip;
     Gathering gathering = {diff, excerpt, changes};
     if (!diff_stream_from(diff, (int64_t)excerpt->total, gather, &gathering, error)) {
-        return NULL;
+        return nullptr;
     }
     point_at_states(changes);
     if (!excerpt->pattern && changes->list->len == excerpt->limit) {
         excerpt->total = (size_t)diff->count;
     }
     bool ok = diff->layout->entity->kind == ENTITY_CALENDAR || find_followed(diff, changes, error);
-    return ok ? g_steal_pointer(&changes) : NULL;
+    return ok ? g_steal_pointer(&changes) : nullptr;
 }
 
 void run_changes_free(RunChanges *changes)
@@ -151,10 +151,10 @@ const Value *run_change_earlier(const Diff *diff, const RunChange *change, size_
         bool is_implied =
             entity->system[SYSTEM_IS_CURRENT] && place == layout->system[SYSTEM_IS_CURRENT];
         return !is_implied && diff_column_changed(diff, &change->row, place) ? change->row.before
-                                                                             : NULL;
+                                                                             : nullptr;
     }
     bool is_declared = place > 0 && place <= entity->column_count;
     return is_declared && !value_equal(&change->followed[place], &change->row.after[place])
                ? change->followed
-               : NULL;
+               : nullptr;
 }

@@ -60,10 +60,10 @@ static RunLog *read_log(Db *db, const char *where, Excerpt *excerpt, GError **er
         excerpt ? excerpt_select(excerpt, db, sql, &table, error) : batch_new(LOG_WIDTH);
     if (!rows ||
         (!excerpt && !db_stream(db, sql, DB_NO_ARGS, &table, db_sink_batch(rows), error))) {
-        return NULL;
+        return nullptr;
     }
     RunLog *log = g_new(RunLog, 1);
-    *log = (RunLog){g_new(LoggedRun, rows->count), rows->count, NULL};
+    *log = (RunLog){g_new(LoggedRun, rows->count), rows->count, nullptr};
     for (size_t i = 0; i < rows->count; i++) {
         log->runs[i] = decode(batch_row(rows, i));
     }
@@ -88,9 +88,9 @@ RunLog *run_log_newest(Db *db, Excerpt *excerpt, GError **error)
 RunLog *run_log_one(Db *db, int64_t run_no, GError **error)
 {
     g_autofree char *where = sql_format("h.run_no = %d", run_no);
-    g_autoptr(RunLog) log = read_log(db, where, NULL, error);
+    g_autoptr(RunLog) log = read_log(db, where, nullptr, error);
     bool ok = log && (log->count || FAIL(error, "there is no run %" PRId64, run_no));
-    return ok ? g_steal_pointer(&log) : NULL;
+    return ok ? g_steal_pointer(&log) : nullptr;
 }
 
 RunLog *run_log_last_loads(Db *db, GError **error)
@@ -100,14 +100,14 @@ RunLog *run_log_last_loads(Db *db, GError **error)
                     " JOIN sk_entities e ON e.entity_id = own.entity_id"
                     " JOIN mapping_histories done ON done.run_no = own.run_no"
                     " WHERE done.status = 'done' GROUP BY own.entity_id)",
-                    NULL, error);
+                    nullptr, error);
 }
 
 RunLog *run_log_latest(Db *db, GError **error)
 {
     return read_log(
         db, "h.run_no IN (SELECT max(run_no) FROM mapping_histories GROUP BY mapping_library)",
-        NULL, error);
+        nullptr, error);
 }
 
 RunLog *run_log_unmended(Db *db, GError **error)
@@ -116,7 +116,7 @@ RunLog *run_log_unmended(Db *db, GError **error)
                     "status IN ('failed', 'interrupted') AND h.run_no IN (SELECT max(run_no)"
                     " FROM mapping_histories WHERE status NOT IN ('running', 'cancelled')"
                     " GROUP BY mapping_library)",
-                    NULL, error);
+                    nullptr, error);
 }
 
 bool run_log_rows_per_day(Warehouse *warehouse, const Entity *entity, int64_t *rows, size_t days,
@@ -140,7 +140,7 @@ bool run_log_rows_per_day(Warehouse *warehouse, const Entity *entity, int64_t *r
             rows[day] += run[1].integer;
         }
     }
-    return runs != NULL;
+    return runs != nullptr;
 }
 
 Batch *run_log_mappings(Db *db, GError **error)

@@ -6,16 +6,14 @@
 #include "core/load/sorter.h"
 #include "db/sql.h"
 
-enum {
-    SORT_MEMORY = 96 << 20,
-    STRETCHES =
-        200, /* a scan is this many queries, so that it moves on also where nothing matches */
-    SHORTEST_STRETCH = 20000,
-    FETCHED_AT_ONCE = 1000,
-    RECORDS_PER_REPORT = 1 << 16,
-};
+constexpr int SORT_MEMORY = 96 << 20;
+/* A scan is this many queries, so that it moves on also where nothing matches. */
+constexpr int STRETCHES = 200;
+constexpr int SHORTEST_STRETCH = 20000;
+constexpr int FETCHED_AT_ONCE = 1000;
+constexpr int RECORDS_PER_REPORT = 1 << 16;
 
-static const double READING_SHARE = 0.85;
+constexpr double READING_SHARE = 0.85;
 
 typedef struct Scan Scan;
 
@@ -50,8 +48,8 @@ static Scan scan_start(const Browse *browse)
     Sorter *sorter = sorter_new(db_spill_folder(browse->db));
     return (Scan){.browse = browse,
                   .columns = g_array_new(false, false, sizeof(DbColumn)),
-                  .pattern = browse->query->text ? match_pattern(browse->query->text) : NULL,
-                  .spelled = g_string_new(NULL),
+                  .pattern = browse->query->text ? match_pattern(browse->query->text) : nullptr,
+                  .spelled = g_string_new(nullptr),
                   .sorter = sorter,
                   .lane = sorter_lane(sorter, SORT_MEMORY)};
 }
@@ -107,7 +105,7 @@ static bool take_row(void *context, const Value *row, GError **error)
         char *end = scan->pack(scan, row, out, &key_end);
         sorter_commit(scan->lane, key_end, end);
     }
-    return out != NULL;
+    return out != nullptr;
 }
 
 static bool report(const Browse *browse, double fraction, GError **error)
@@ -231,13 +229,13 @@ GArray *scan_pick(const Browse *browse, GError **error)
     if (browse->query->sort) {
         size_t place;
         if (!browse_find_column(browse, browse->query->sort, &place, error)) {
-            return NULL;
+            return nullptr;
         }
         read_column(&scan, place);
     }
     g_array_append_vals(scan.columns, browse->order.columns, (guint)browse->order.width);
     if (!scan_run(&scan, error)) {
-        return NULL;
+        return nullptr;
     }
     g_autoptr(GArray) ids = g_array_new(false, false, sizeof(int64_t));
     for (Record record; scan_next(&scan, &record, error);) {
@@ -248,7 +246,7 @@ GArray *scan_pick(const Browse *browse, GError **error)
         record_get(record.body, &id);
         g_array_append_val(ids, id.integer);
     }
-    return NULL;
+    return nullptr;
 }
 
 Batch *scan_fetch(const Browse *browse, const int64_t *ids, size_t count, GError **error)
@@ -261,13 +259,13 @@ Batch *scan_fetch(const Browse *browse, const int64_t *ids, size_t count, GError
     g_autoptr(Batch) rows = batch_new(table->width);
     bool ok = rows_by(browse, &(DbTable){table->name, table->columns, 1}, (size_t[]){0}, keys, rows,
                       error);
-    return ok ? g_steal_pointer(&rows) : NULL;
+    return ok ? g_steal_pointer(&rows) : nullptr;
 }
 
 bool scan_each(const Browse *browse, DbSink sink, GError **error)
 {
     g_autoptr(GArray) ids = scan_pick(browse, error);
-    bool ok = ids != NULL;
+    bool ok = ids != nullptr;
     for (size_t done = 0; ok && done < ids->len; done += FETCHED_AT_ONCE) {
         g_autoptr(Batch) rows = scan_fetch(browse, &g_array_index(ids, int64_t, done),
                                            MIN(ids->len - done, FETCHED_AT_ONCE), error);
@@ -279,7 +277,7 @@ bool scan_each(const Browse *browse, DbSink sink, GError **error)
     return ok;
 }
 
-static char *pack_for_count(G_GNUC_UNUSED const Scan *scan, const Value *row, char *out,
+static char *pack_for_count([[maybe_unused]] const Scan *scan, const Value *row, char *out,
                             char **key_end)
 {
     return *key_end = record_put(out, row);
@@ -311,7 +309,7 @@ static void keep_commonest(GArray *tallies, size_t most)
 static bool tally_values(Scan *scan, size_t most, GArray *tallies, int64_t *distinct,
                          GError **error)
 {
-    Tally *last = NULL;
+    Tally *last = nullptr;
     for (Record record; scan_next(scan, &record, error);) {
         if (!record.key) {
             keep_commonest(tallies, most);
@@ -341,7 +339,7 @@ bool scan_count_values(const Browse *browse, size_t place, size_t most, ValueCou
     read_column(&scan, place);
     g_autoptr(GArray) tallies = g_array_new(false, false, sizeof(Tally));
     g_array_set_clear_func(tallies, tally_clear);
-    *counts = (ValueCounts){0};
+    *counts = (ValueCounts){};
     if (!scan_run(&scan, error) || !tally_values(&scan, most, tallies, &counts->distinct, error)) {
         return false;
     }

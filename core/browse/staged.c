@@ -14,11 +14,11 @@ Batch *staged_read(Db *db, int64_t run_no, Excerpt *excerpt, Arena *arena, DbTab
                           "No rows of run %" PRId64 " are kept. A job keeps them for as long as "
                           "its keep_staging says.",
                           run_no))) {
-        return NULL;
+        return nullptr;
     }
     g_autofree char *sql = sql_format("SELECT * FROM %N", table);
     if (!db_describe(db, sql, arena, shape, error)) {
-        return NULL;
+        return nullptr;
     }
     return excerpt_select(excerpt, db, sql, &(DbTable){table, shape->columns, shape->width}, error);
 }

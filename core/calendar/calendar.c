@@ -7,7 +7,8 @@
 #include "core/zone.h"
 #include "db/sql.h"
 
-enum { CALENDAR_SOURCE_ID = 1, DAYS_PER_STEP = 1024 };
+constexpr int CALENDAR_SOURCE_ID = 1;
+constexpr int DAYS_PER_STEP = 1024;
 
 enum { STORED_DATE, STORED_HOLIDAY };
 
@@ -76,7 +77,7 @@ static bool write_days(const Filling *filling, GError **error)
         first = MIN(first, batch_row(stored, 0)[STORED_DATE].integer);
         last = MAX(last, batch_row(stored, stored->count - 1)[STORED_DATE].integer);
     }
-    g_auto(Arena) arena = {0};
+    g_auto(Arena) arena = {};
     int64_t count = (last - first) / INSTANT_DAY + 1;
     size_t next = 0;
     bool ok = true;
@@ -84,7 +85,7 @@ static bool write_days(const Filling *filling, GError **error)
         Instant day = first + i * INSTANT_DAY;
         bool is_stored =
             next < stored->count && batch_row(stored, next)[STORED_DATE].integer == day;
-        write_day(filling, day, is_stored ? batch_row(stored, next++) : NULL, &arena);
+        write_day(filling, day, is_stored ? batch_row(stored, next++) : nullptr, &arena);
         ok = i % DAYS_PER_STEP ||
              (writer_step(filling->writer, error) &&
               run_progress(filling->run, "writing", i, (double)i / (double)count, error));
@@ -92,9 +93,8 @@ static bool write_days(const Filling *filling, GError **error)
     return ok && writer_finish(filling->writer, error);
 }
 
-static bool fill(Run *run, void *context, GError **error)
+static bool fill(Run *run, [[maybe_unused]] void *context, GError **error)
 {
-    (void)context;
     if (!run_open_entity(run, error)) {
         return false;
     }
@@ -106,13 +106,13 @@ static bool fill(Run *run, void *context, GError **error)
     }
     g_autoptr(GHashTable) holidays =
         holidays_read(entity->calendar.holidays, db_spill_folder(db), error);
-    g_autoptr(Batch) stored = holidays ? select_stored(db, entity, error) : NULL;
+    g_autoptr(Batch) stored = holidays ? select_stored(db, entity, error) : nullptr;
     if (!stored) {
         return false;
     }
     bool dry_run = run->request->dry_run;
     g_autoptr(Writer) writer =
-        writer_new(dry_run ? NULL : db, layout, run->run_no, (WriterHook){0});
+        writer_new(dry_run ? nullptr : db, layout, run->run_no, (WriterHook){});
     Filling filling = {run, writer, holidays, stored, entity->calendar.start, last_day(run)};
     if (!write_days(&filling, error)) {
         return false;
@@ -131,5 +131,5 @@ static bool fill(Run *run, void *context, GError **error)
 bool calendar_load(Warehouse *warehouse, const RunRequest *request, RunResult *result,
                    GError **error)
 {
-    return run_perform(warehouse, request, fill, NULL, result, error);
+    return run_perform(warehouse, request, fill, nullptr, result, error);
 }

@@ -5,6 +5,8 @@
 
 #define CALENDAR_SURROGATE "day_id"
 
-enum { CALENDAR_DATE = 0, CALENDAR_HOLIDAY = 9, CALENDAR_WIDTH = 55 };
+constexpr int CALENDAR_DATE = 0;
+constexpr int CALENDAR_HOLIDAY = 9;
+constexpr int CALENDAR_WIDTH = 55;
 
 extern const DbColumn calendar_columns[CALENDAR_WIDTH];

@@ -1,9 +1,11 @@
 #include "core/calendar/day.h"
 
-enum { JULIAN_DAY_OF_1970 = 2440588, WEEKS_IN_QUARTER = 13, NAME_SIZE = 48 };
+constexpr int JULIAN_DAY_OF_1970 = 2440588;
+constexpr int WEEKS_IN_QUARTER = 13;
+constexpr int NAME_SIZE = 48;
 
 /* A period's id is its level times this, which is above every day_id, plus its ordering. */
-enum { LEVEL_SPAN = 100000000 };
+constexpr int LEVEL_SPAN = 100000000;
 
 typedef enum {
     LEVEL_WEEK = 1,

@@ -40,14 +40,14 @@ static void add_name(GHashTable *holidays, int64_t day_id, const char *name)
     g_auto(GStrv) names = g_strsplit(known ? known : "", JOINT, -1);
     if (!g_strv_contains((const char *const *)names, name)) {
         g_hash_table_insert(holidays, key,
-                            known ? g_strconcat(known, JOINT, name, NULL) : g_strdup(name));
+                            known ? g_strconcat(known, JOINT, name, nullptr) : g_strdup(name));
     }
 }
 
 static bool add_row(GHashTable *holidays, const RawRow *row, const size_t *places, GError **error)
 {
     static const ValueKind kinds[HOLIDAY_WIDTH] = {VALUE_DATE, VALUE_TEXT};
-    g_auto(Arena) arena = {0};
+    g_auto(Arena) arena = {};
     Value values[HOLIDAY_WIDTH];
     for (size_t i = 0; i < HOLIDAY_WIDTH; i++) {
         const Field *field = &row->fields[places[i]];
@@ -74,7 +74,7 @@ static bool read_rows(Input *input, GHashTable *holidays, GError **error)
         }
     }
     g_autoptr(InputCursor) cursor = input_cursor_new(input);
-    GError *cause = NULL;
+    GError *cause = nullptr;
     for (RawRow row; input_cursor_next(cursor, &row, &cause);) {
         bool ok = row.count == input_width(input)
                       ? add_row(holidays, &row, places, error)
@@ -88,22 +88,22 @@ static bool read_rows(Input *input, GHashTable *holidays, GError **error)
     if (cause) {
         g_propagate_error(error, cause);
     }
-    return cause == NULL;
+    return cause == nullptr;
 }
 
 GHashTable *holidays_read(const char *path, const char *spill_folder, GError **error)
 {
-    g_autoptr(GHashTable) holidays = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) holidays = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free);
     if (!path) {
         return g_steal_pointer(&holidays);
     }
-    g_autoptr(InputSettings) settings = input_settings_new(NULL, 0, error);
-    g_autoptr(Input) input = settings ? open_file(path, settings, spill_folder, error) : NULL;
+    g_autoptr(InputSettings) settings = input_settings_new(nullptr, 0, error);
+    g_autoptr(Input) input = settings ? open_file(path, settings, spill_folder, error) : nullptr;
     if (input && read_rows(input, holidays, error)) {
         return g_steal_pointer(&holidays);
     }
     g_prefix_error(error,
                    "the holidays need a UTF-8 file with the header date,name and dates such as "
                    "2024-12-25, as `input` settings don't apply to them: ");
-    return NULL;
+    return nullptr;
 }

@@ -4,7 +4,7 @@
 #include "core/report/listing.h"
 
 /* Each row is visited for its values, and again for its member or its day. */
-enum { VISITS_PER_ROW = 2 };
+constexpr int VISITS_PER_ROW = 2;
 
 static bool count_open_rejects(Inspection *inspection, GError **error)
 {
@@ -42,7 +42,7 @@ static GPtrArray *chosen_layouts(Warehouse *warehouse, const char *const *names,
     for (size_t i = 0; names && names[i]; i++) {
         const Entity *entity = model_entity(model, names[i], error);
         if (!entity) {
-            return NULL;
+            return nullptr;
         }
         named[entity - model->entities] = true;
     }
@@ -51,7 +51,7 @@ static GPtrArray *chosen_layouts(Warehouse *warehouse, const char *const *names,
         if (named[i] || !names || !names[0]) {
             Layout *layout = layout_read(warehouse->db, model, &model->entities[i], error);
             if (!layout) {
-                return NULL;
+                return nullptr;
             }
             g_ptr_array_add(layouts, layout);
         }

@@ -3,7 +3,7 @@
 #include "core/store/member_key.h"
 #include "db/cancel.h"
 
-enum { STEPS_PER_REPORT = 1 << 14 };
+constexpr int STEPS_PER_REPORT = 1 << 14;
 
 void inspection_fault(Inspection *inspection, const Value *key, int64_t surrogate,
                       const char *format, ...)
@@ -13,7 +13,7 @@ void inspection_fault(Inspection *inspection, const Value *key, int64_t surrogat
     g_autofree char *fault = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     const Entity *entity = inspection->layout->entity;
-    g_autofree char *key_text = key ? member_key_to_text(entity, key) : NULL;
+    g_autofree char *key_text = key ? member_key_to_text(entity, key) : nullptr;
     inspection->summary.faults++;
     inspection->request->found(inspection->request->context,
                                &(Finding){entity, key, key_text, surrogate, fault});

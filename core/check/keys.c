@@ -24,20 +24,20 @@ bool inspect_default_rows(Inspection *inspection, GError **error)
         const Value *row = batch_row(rows, i);
         size_t which = row[0].integer == KEY_NOT_ARRIVED;
         if (row[0].integer != defaults[which]) {
-            inspection_fault(inspection, NULL, row[0].integer,
+            inspection_fault(inspection, nullptr, row[0].integer,
                              "its %s is below 1, but it is no default row", id);
             continue;
         }
         present[which] = true;
         if (!value_equal(&row[0], &row[1])) {
-            inspection_fault(inspection, NULL, row[0].integer,
+            inspection_fault(inspection, nullptr, row[0].integer,
                              "the default row %" PRId64 " should have that number as its %s",
                              row[0].integer, source);
         }
     }
     for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++) {
         if (!present[i]) {
-            inspection_fault(inspection, NULL, defaults[i],
+            inspection_fault(inspection, nullptr, defaults[i],
                              "the default row %" PRId64 " is missing", defaults[i]);
         }
     }
@@ -53,7 +53,7 @@ static bool check_day(void *context, const Value *row, GError **error)
 {
     Days *days = context;
     const Value *day = &row[1];
-    CivilDate date = day->kind == VALUE_DATE ? instant_date(day->integer) : (CivilDate){0};
+    CivilDate date = day->kind == VALUE_DATE ? instant_date(day->integer) : (CivilDate){};
     if (row[0].integer != date.year * 10000 + date.month * 100 + date.day) {
         inspection_fault(days->inspection, day, row[0].integer, "its id doesn't spell its date");
         days->previous = INSTANT_NONE;
@@ -113,7 +113,7 @@ bool inspect_lookups(Inspection *inspection, GError **error)
     const Layout *layout = inspection->layout;
     const Entity *entity = layout->entity;
     g_autoptr(GString) sql = g_string_new("SELECT ");
-    sql_append_columns(sql, &layout->key, NULL);
+    sql_append_columns(sql, &layout->key, nullptr);
     sql_append(sql, " FROM %N WHERE %N = $1", entity->name, entity->system[SYSTEM_SURROGATE]);
     g_autoptr(Batch) key = batch_new(layout->key.width);
     for (size_t i = 0; i < entity->lookup_count; i++) {

@@ -143,11 +143,11 @@ static bool walk_versions(Walk *walk, DbSink sink, GError **error)
 
     /* The `+ 0` keeps the database on the key's index, which already has this order. */
     g_autoptr(GString) sql = g_string_new("SELECT ");
-    sql_append_columns(sql, &shape, NULL);
+    sql_append_columns(sql, &shape, nullptr);
     g_autofree char *suspects = suspects_by_periods(walk->inspection->warehouse->db, layout);
     sql_append(sql, suspects ? " FROM %s" : " FROM %N", suspects ? suspects : shape.name);
     sql_append(sql, " WHERE %N + 0 > 0 ORDER BY ", columns[AT_ID].name);
-    sql_append_columns(sql, &layout->key, NULL);
+    sql_append_columns(sql, &layout->key, nullptr);
     sql_append(sql, ", %N, %N", columns[AT_SOURCE].name, columns[AT_FROM].name);
     batch_clear(walk->member);
     return db_stream(walk->inspection->warehouse->db, sql->str, DB_NO_ARGS, &shape, sink, error);
@@ -159,7 +159,7 @@ bool inspect_members(Inspection *inspection, GError **error)
     g_autoptr(Batch) member = batch_new(AT_KEY + layout->key.width);
     g_autofree uint8_t *holders = layout->entity->kind == ENTITY_DIMENSION
                                       ? g_malloc0((size_t)layout->last_durable + 1)
-                                      : NULL;
+                                      : nullptr;
     Walk walk = {.inspection = inspection, .member = member, .holders = holders};
     return walk_versions(&walk, (DbSink){check_version, &walk}, error) &&
            (!walk.any_shared || walk_versions(&walk, (DbSink){name_sharer, &walk}, error));

@@ -24,8 +24,8 @@ static void suspect_breaches(GString *sql, const Layout *layout, const Column *c
         sql_append(sql, " OR %N IS NULL", name);
     }
     const Entity *target =
-        column->references ? model_entity(layout->model, column->references, NULL) : NULL;
-    const Column *key = target ? &target->columns[target->key[0]] : NULL;
+        column->references ? model_entity(layout->model, column->references, nullptr) : nullptr;
+    const Column *key = target ? &target->columns[target->key[0]] : nullptr;
     /* A `check` is in SQLite's dialect, and a time in `one_of` is local. */
     if (column->check || (column->one_of && column->type.kind == VALUE_TIMESTAMP) ||
         (target && (target->kind == ENTITY_FACT || target->distribute ||
@@ -46,7 +46,7 @@ static void suspect_breaches(GString *sql, const Layout *layout, const Column *c
 char *suspects_by_values(const Db *db, const Layout *layout)
 {
     if (!sharding_column(db, layout, STORE_VERSIONS)) {
-        return NULL;
+        return nullptr;
     }
     const DbTable *table = &layout->stores[STORE_VERSIONS].table;
     GString *sql = g_string_new("false");
@@ -67,10 +67,10 @@ char *suspects_by_periods(const Db *db, const Layout *layout)
     const char *spread_by = sharding_column(db, layout, STORE_VERSIONS);
     if (entity->kind != ENTITY_FACT || !spread_by ||
         strcmp(spread_by, system[SYSTEM_SURROGATE]) == 0) {
-        return NULL;
+        return nullptr;
     }
     g_autoptr(GString) member = g_string_new("PARTITION BY ");
-    sql_append_columns(member, &layout->key, NULL);
+    sql_append_columns(member, &layout->key, nullptr);
     sql_append(member, ", %N", system[SYSTEM_SOURCE_ID]);
     const char *from = system[SYSTEM_VALID_FROM], *to = system[SYSTEM_VALID_TO];
     Value high_date = value_timestamp(layout->model->high_date);

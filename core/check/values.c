@@ -7,7 +7,8 @@
 #include "core/lookup/references.h"
 #include "db/sql.h"
 
-enum { PAGE_ROWS = 1024, PAGE_BYTES = 16 << 20 };
+constexpr int PAGE_ROWS = 1024;
+constexpr int PAGE_BYTES = 16 << 20;
 
 typedef struct {
     Inspection *inspection;
@@ -70,7 +71,7 @@ static bool scan_prepare_rules(Scan *scan, GError **error)
         }
     }
     scan->strict = rules_new(layout->model, entity, lenient, test, error);
-    return scan->strict != NULL;
+    return scan->strict != nullptr;
 }
 
 static const Value *scan_key(Scan *scan, const Value *row)
@@ -92,7 +93,7 @@ static bool value_fits(const Value *value, Type type, Arena *arena)
     }
     Value parsed;
     Field field = {value->text, value->length, .native = true};
-    return !parse_value(&field, type, &(ParseOptions){0}, arena, &parsed);
+    return !parse_value(&field, type, &(ParseOptions){}, arena, &parsed);
 }
 
 static bool scan_types_fit(Scan *scan, const Value *row, Arena *scratch)
@@ -116,7 +117,7 @@ static bool scan_types_fit(Scan *scan, const Value *row, Arena *scratch)
 
 static bool scan_test(Scan *scan, Rules *rules, const Value *row, GError **error)
 {
-    Breach breach = {0};
+    Breach breach = {};
     if (!rules_test(rules, &row[layout_column_place(0)], &breach, error)) {
         return false;
     }
@@ -152,7 +153,7 @@ static bool awaits_member(const Layout *layout, const Value *row)
 static bool scan_page(Scan *scan, GError **error)
 {
     Inspection *inspection = scan->inspection;
-    g_auto(Arena) scratch = {0};
+    g_auto(Arena) scratch = {};
     for (size_t i = 0; i < scan->page->count; i++) {
         const Value *row = batch_row(scan->page, i);
         inspection->summary.rows++;
@@ -165,7 +166,7 @@ static bool scan_page(Scan *scan, GError **error)
     return true;
 }
 
-static bool scan_hold(void *context, const Value *row, G_GNUC_UNUSED GError **error)
+static bool scan_hold(void *context, const Value *row, [[maybe_unused]] GError **error)
 {
     Scan *scan = context;
     if (!scan->page_is_cut) {
@@ -182,7 +183,7 @@ static bool scan_pages(Scan *scan, const char *where, GError **error)
     const DbTable *table = &scan->inspection->layout->stores[STORE_VERSIONS].table;
     const char *id = table->columns[0].name;
     g_autoptr(GString) sql = g_string_new("SELECT ");
-    sql_append_columns(sql, table, NULL);
+    sql_append_columns(sql, table, nullptr);
     sql_append(sql, " FROM %N WHERE %N > $1 AND %N <= $2 AND (%s) ORDER BY 1 LIMIT $3", table->name,
                id, id, where ? where : "true");
     int64_t after = 0, until = INT64_MAX, limit = PAGE_ROWS;
@@ -211,7 +212,7 @@ static bool count_rows(Inspection *inspection, GError **error)
     const Entity *entity = inspection->layout->entity;
     g_autoptr(GString) sql = g_string_new("SELECT count(*), count(*) FILTER (WHERE false");
     for (size_t i = 0; i < entity->lookup_count; i++) {
-        sql_append(sql, " OR %N = %d", entity->lookups[i].name, (int64_t)KEY_NOT_ARRIVED);
+        sql_append(sql, " OR %N = %d", entity->lookups[i].name, KEY_NOT_ARRIVED);
     }
     sql_append(sql, ") FROM %N WHERE %N > 0", entity->name, entity->system[SYSTEM_SURROGATE]);
     g_autoptr(Batch) counts =
@@ -220,7 +221,7 @@ static bool count_rows(Inspection *inspection, GError **error)
         inspection->summary.rows = counts->values[0].integer;
         inspection->summary.not_arrived = counts->values[1].integer;
     }
-    return counts != NULL;
+    return counts != nullptr;
 }
 
 bool inspect_values(Inspection *inspection, GError **error)

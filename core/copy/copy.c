@@ -10,7 +10,7 @@
 
 /* Each refers to the one before it. */
 static const char *const public_tables[] = {"repositories", "mapping_libraries",
-                                            "mapping_histories", NULL};
+                                            "mapping_histories", nullptr};
 
 typedef struct {
     Warehouse *warehouse;
@@ -22,7 +22,7 @@ typedef struct {
     int64_t versions;   /* of all entities, by which progress is reckoned */
 } Copying;
 
-static bool count_rows(void *context, size_t count, G_GNUC_UNUSED GError **error)
+static bool count_rows(void *context, size_t count, [[maybe_unused]] GError **error)
 {
     Copying *copying = context;
     Copy *copy = copying->copy;
@@ -62,7 +62,7 @@ static bool describe_table(Db *db, const char *name, Arena *arena, DbTable *tabl
 
 static bool copy_table(Copying *copying, const char *name, bool creates, GError **error)
 {
-    g_auto(Arena) arena = {0};
+    g_auto(Arena) arena = {};
     DbTable table;
     return describe_table(copying->warehouse->db, name, &arena, &table, error) &&
            (!creates || db_create_table(copying->to, &table, false, error)) &&
@@ -94,13 +94,13 @@ static bool copy_entity(Copying *copying, const Entity *entity, GError **error)
     }
     for (size_t i = 0; ok && i < STORE_COUNT && layout->stores[i].table.name; i++) {
         const Store *store = &layout->stores[i];
-        g_auto(Arena) arena = {0};
+        g_auto(Arena) arena = {};
         DbTable undo = schema_undo_table(store, &arena);
         ok = copy_rows(copying, &store->table, error) && copy_rows(copying, &undo, error);
     }
-    g_hash_table_add(copying->copied, g_strconcat(entity->name, "_current", NULL));
+    g_hash_table_add(copying->copied, g_strconcat(entity->name, "_current", nullptr));
     if (entity->kind == ENTITY_DIMENSION) {
-        g_hash_table_add(copying->copied, g_strconcat(entity->name, "_members", NULL));
+        g_hash_table_add(copying->copied, g_strconcat(entity->name, "_members", nullptr));
     }
     return ok && schema_restore_indexes(copying->to, layout, error);
 }
@@ -135,8 +135,8 @@ static bool check_unused(Db *db, GError **error)
 static bool copy_tables(Warehouse *warehouse, Db *to, Copy *copy, GError **error)
 {
     g_auto(GStrv) names = db_tables(warehouse->db, error);
-    g_autoptr(GHashTable) copied = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Copying copying = {warehouse, to, copy, names, copied, NULL, 0};
+    g_autoptr(GHashTable) copied = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+    Copying copying = {warehouse, to, copy, names, copied, nullptr, 0};
     bool ok = names &&
               db_integer(warehouse->db, "SELECT sum(versions) FROM sk_entities", DB_NO_ARGS,
                          &copying.versions, error) &&
@@ -160,7 +160,7 @@ static bool fill(Warehouse *warehouse, Db *to, Copy *copy, GError **error)
 static bool copy_to_server(Warehouse *warehouse, const char *url, Copy *copy, GError **error)
 {
     g_autoptr(Warehouse) target = warehouse_open(url, DB_CREATE, error);
-    if (!target || !check_unused(target->db, error) || !warehouse_lock(target, NULL, error)) {
+    if (!target || !check_unused(target->db, error) || !warehouse_lock(target, nullptr, error)) {
         return false;
     }
     copy->label = g_strdup(db_label(target->db));

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <xxhash.h>
 
-enum { BATCH_BYTES = 1 << 20 };
+constexpr int BATCH_BYTES = 1 << 20;
 
 /* A sum of the rows' hashes, so that their order doesn't count. */
 typedef struct {
@@ -62,9 +62,9 @@ bool transfer_table(Db *from, Db *to, const DbTable *table, TransferMeter meter,
     g_autoptr(Batch) batch = batch_new(table->width);
     Checksum found = {.width = table->width};
     Transfer transfer = {.to = to, .table = table, .meter = meter, .batch = batch, .sent = found};
-    if (!db_scan(from, table, NULL, (DbSink){take_row, &transfer}, error) ||
+    if (!db_scan(from, table, nullptr, (DbSink){take_row, &transfer}, error) ||
         !send_batch(&transfer, error) ||
-        !db_scan(to, table, NULL, (DbSink){add_to_checksum, &found}, error)) {
+        !db_scan(to, table, nullptr, (DbSink){add_to_checksum, &found}, error)) {
         return false;
     }
     return (found.rows == transfer.sent.rows && found.sum == transfer.sent.sum) ||

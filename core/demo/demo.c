@@ -9,10 +9,10 @@
 
 #include <errno.h>
 
-enum { PENDING_DAYS = 18 };
+constexpr int PENDING_DAYS = 18;
 
 static const char model_text[] = {
-#include "core/demo/model.yml.inc"
+#embed "model.yml" suffix(, 0)
 };
 
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
 
 static char *demo_home(void)
 {
-    return g_build_filename(g_get_user_data_dir(), "starkeep", "demo", NULL);
+    return g_build_filename(g_get_user_data_dir(), "starkeep", "demo", nullptr);
 }
 
 char *demo_default_target(GError **error)
@@ -31,9 +31,9 @@ char *demo_default_target(GError **error)
     if (g_mkdir_with_parents(home, 0700) != 0) {
         error_set(error, ERROR_FAILED, "can't create %s: %s; give the demo a place with --db", home,
                   g_strerror(errno));
-        return NULL;
+        return nullptr;
     }
-    return g_build_filename(home, "demo.db", NULL);
+    return g_build_filename(home, "demo.db", nullptr);
 }
 
 static bool read_state(Warehouse *warehouse, DemoState *state, GError **error)
@@ -59,7 +59,7 @@ static bool read_state(Warehouse *warehouse, DemoState *state, GError **error)
 /* Looks without the right to write, so that another warehouse stays as it is. */
 static bool peek_state(const char *target, DemoState *state, GError **error)
 {
-    g_autoptr(GError) cause = NULL;
+    g_autoptr(GError) cause = nullptr;
     g_autoptr(Warehouse) warehouse = warehouse_open(target, DB_READ, &cause);
     if (warehouse) {
         return read_state(warehouse, state, error);
@@ -77,9 +77,9 @@ static bool set_mark(Db *db, const char *name, int64_t value, GError **error)
                   DB_ARGS(value_text(name), value_integer(value)), error);
 }
 
-static void keep_failure(void *failure, G_GNUC_UNUSED const Job *job,
-                         G_GNUC_UNUSED const char *input, G_GNUC_UNUSED const RunResult *result,
-                         const GError *error)
+static void keep_failure(void *failure, [[maybe_unused]] const Job *job,
+                         [[maybe_unused]] const char *input,
+                         [[maybe_unused]] const RunResult *result, const GError *error)
 {
     if (error && !*(GError **)failure) {
         *(GError **)failure = g_error_copy(error);
@@ -88,8 +88,8 @@ static void keep_failure(void *failure, G_GNUC_UNUSED const Job *job,
 
 static bool run_until(Warehouse *warehouse, const char *name, Instant until, GError **error)
 {
-    g_autoptr(GError) failure = NULL;
-    JobsRequest request = JOBS_REQUEST(.names = (const char *const[]){name, NULL},
+    g_autoptr(GError) failure = nullptr;
+    JobsRequest request = JOBS_REQUEST(.names = (const char *const[]){name, nullptr},
                                        .listener = {.finished = keep_failure, .context = &failure});
     request.until = until;
     return jobs_run(warehouse, &request, error) &&
@@ -102,13 +102,13 @@ static bool build(Warehouse *warehouse, const char *folder, Instant today, GErro
     g_autoptr(GArray) files = sample_write(folder, today, error);
     g_autoptr(Doc) model = files && sample_write_visits(folder, today, error)
                                ? doc_parse(model_text, sizeof model_text - 1, "demo", error)
-                               : NULL;
+                               : nullptr;
     ApplyOptions options = {.label = "demo", .folder = folder};
-    bool ok = model && apply_model(warehouse, model, &options, NULL, error) &&
+    bool ok = model && apply_model(warehouse, model, &options, nullptr, error) &&
               run_until(warehouse, "load_calendar", INSTANT_NONE, error);
     for (size_t i = 0; ok && i < files->len; i++) {
         const SampleFile *file = &g_array_index(files, SampleFile, i);
-        g_autofree char *job = g_strconcat("load_", file->entity, NULL);
+        g_autofree char *job = g_strconcat("load_", file->entity, nullptr);
         ok = run_until(warehouse, job, file->day + 1, error);
     }
     return ok && run_until(warehouse, "nightly", INSTANT_NONE, error) &&
@@ -119,10 +119,10 @@ static char *input_folder(const char *target)
 {
     if (g_uri_peek_scheme(target) && strstr(target, "://")) {
         g_autofree char *home = demo_home();
-        return g_build_filename(home, "server-input", NULL);
+        return g_build_filename(home, "server-input", nullptr);
     }
-    g_autofree char *path = g_canonicalize_filename(target, NULL);
-    return g_strconcat(path, "-input", NULL);
+    g_autofree char *path = g_canonicalize_filename(target, nullptr);
+    return g_strconcat(path, "-input", nullptr);
 }
 
 static bool complete(Warehouse *warehouse, const char *target, GError **error)
@@ -140,7 +140,7 @@ static bool complete(Warehouse *warehouse, const char *target, GError **error)
 
 bool demo_prepare(const char *target, bool *built, GError **error)
 {
-    DemoState state = {0};
+    DemoState state = {};
     if (!peek_state(target, &state, error)) {
         return false;
     }
@@ -149,7 +149,7 @@ bool demo_prepare(const char *target, bool *built, GError **error)
         return true;
     }
     g_autoptr(Warehouse) warehouse = warehouse_open(target, DB_CREATE, error);
-    if (!warehouse || !warehouse_lock(warehouse, NULL, error)) {
+    if (!warehouse || !warehouse_lock(warehouse, nullptr, error)) {
         return false;
     }
     bool ok = complete(warehouse, target, error);

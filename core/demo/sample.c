@@ -6,7 +6,11 @@
 
 #include <errno.h>
 
-enum { SEED = 7, QUARTERS = 12, FIRST_CUSTOMERS = 120, JOINERS_PER_QUARTER = 6, FIRST_ID = 1001 };
+constexpr int SEED = 7;
+constexpr int QUARTERS = 12;
+constexpr int FIRST_CUSTOMERS = 120;
+constexpr int JOINERS_PER_QUARTER = 6;
+constexpr int FIRST_ID = 1001;
 
 static const char *const places[] = {
     "Harbour", "Juniper", "Lantern", "Meadow",    "Copper", "Willow", "Northgate", "Saffron",
@@ -34,12 +38,10 @@ static const struct {
     {"Paper Filters", "Equipment", 550},  {"Stoneware Cups", "Equipment", 2800},
 };
 
-enum {
-    GOODS = G_N_ELEMENTS(goods),
-    CHAI_SYRUP = 11,
-    /* The last quarter's joiners, and one more who is in no snapshot yet. */
-    CUSTOMERS = FIRST_CUSTOMERS + QUARTERS * JOINERS_PER_QUARTER + 1,
-};
+constexpr int GOODS = G_N_ELEMENTS(goods);
+constexpr int CHAI_SYRUP = 11;
+/* The last quarter's joiners, and one more who is in no snapshot yet. */
+constexpr int CUSTOMERS = FIRST_CUSTOMERS + QUARTERS * JOINERS_PER_QUARTER + 1;
 
 typedef struct {
     const char *city, *segment;
@@ -168,7 +170,7 @@ static void append_day_of_sales(Sample *sample, GString *text, Instant day)
         at += (60 + sample_below(sample, 2400)) * INSTANT_SECOND;
         int customer = sample_below(sample, (size_t)sample->customer_count);
         if (!sample->customers[customer].has_left) {
-            append_sale(sample, text, at, customer, NULL);
+            append_sale(sample, text, at, customer, nullptr);
         }
     }
 }
@@ -181,8 +183,8 @@ static bool write_sales(Sample *sample, Instant from, Instant until, bool is_las
         append_day_of_sales(sample, text, day);
     }
     if (is_last) {
-        append_sale(sample, text, until - 50 * INSTANT_MINUTE, CUSTOMERS - 1, NULL);
-        append_sale(sample, text, until - 40 * INSTANT_MINUTE, CUSTOMERS - 1, NULL);
+        append_sale(sample, text, until - 50 * INSTANT_MINUTE, CUSTOMERS - 1, nullptr);
+        append_sale(sample, text, until - 40 * INSTANT_MINUTE, CUSTOMERS - 1, nullptr);
         append_sale(sample, text, until - 30 * INSTANT_MINUTE, 1, "two");
         append_sale(sample, text, until - 20 * INSTANT_MINUTE, 2, "-3");
     }
@@ -211,7 +213,7 @@ GArray *sample_write(const char *folder, Instant today, GError **error)
 {
     if (g_mkdir_with_parents(folder, 0777) != 0) {
         error_set(error, ERROR_FAILED, "can't create %s: %s", folder, g_strerror(errno));
-        return NULL;
+        return nullptr;
     }
     g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(SampleFile));
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
@@ -219,16 +221,17 @@ GArray *sample_write(const char *folder, Instant today, GError **error)
     admit_customers(&sample, FIRST_CUSTOMERS);
     for (int quarter = 0; quarter < QUARTERS; quarter++) {
         if (!write_quarter(&sample, today, quarter, error)) {
-            return NULL;
+            return nullptr;
         }
     }
-    return write_backdated_change(&sample, today, error) ? g_steal_pointer(&files) : NULL;
+    return write_backdated_change(&sample, today, error) ? g_steal_pointer(&files) : nullptr;
 }
 
 bool sample_write_visits(const char *folder, Instant today, GError **error)
 {
-    enum { SECONDS_APART = 30, DAYS = SAMPLE_VISIT_DAYS + 7 };
-    g_autofree char *path = g_build_filename(folder, "web_shop.db", NULL);
+    constexpr int SECONDS_APART = 30;
+    constexpr int DAYS = SAMPLE_VISIT_DAYS + 7;
+    g_autofree char *path = g_build_filename(folder, "web_shop.db", nullptr);
     g_autoptr(Db) db = db_open(path, DB_CREATE, error);
     Instant start = today - SAMPLE_VISIT_DAYS * INSTANT_DAY;
     return db && db_begin(db, error) &&

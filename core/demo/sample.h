@@ -13,7 +13,7 @@ typedef struct {
  * same `today` gives the same bytes. */
 GArray *sample_write(const char *folder, Instant today, GError **error);
 
-enum { SAMPLE_VISIT_DAYS = 60 };
+constexpr int SAMPLE_VISIT_DAYS = 60;
 
 /* Writes the web shop's database into `folder`. Its visits start that many days before `today`, and
  * go on for a week after it, so that an agent finds new ones as time passes. */

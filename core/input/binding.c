@@ -4,7 +4,7 @@
 #include "core/zone.h"
 #include "db/expr.h"
 
-enum { NO_FIELD = -1 };
+constexpr int NO_FIELD = -1;
 
 typedef struct {
     Binding *binding;
@@ -22,7 +22,7 @@ static const Doc *mapped_field(const Column *column, const Doc *map)
             return doc_item(map, i);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* The names that the column's field may have; NULL if an expression feeds it. */
@@ -30,7 +30,7 @@ static GStrv field_names(const Column *column, const Doc *map)
 {
     const Doc *mapped = mapped_field(column, map);
     if (!mapped && column->expr) {
-        return NULL;
+        return nullptr;
     }
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     if (mapped && mapped->kind == DOC_LIST) {
@@ -58,9 +58,9 @@ GPtrArray *binding_wanted_fields(const Entity *entity, const Doc *map)
             continue;
         }
         /* binding_new reports a faulty expression. */
-        g_auto(GStrv) operands = expr_names(column->expr, NULL);
+        g_auto(GStrv) operands = expr_names(column->expr, nullptr);
         for (GStrv name = operands; name && *name; name++) {
-            g_ptr_array_add(wanted, g_strdupv((char *[]){*name, NULL}));
+            g_ptr_array_add(wanted, g_strdupv((char *[]){*name, nullptr}));
         }
     }
     return wanted;
@@ -230,8 +230,8 @@ static bool bind_setting(Binder *binder, const char *setting, const char *name, 
         }
         return true;
     }
-    const Column *column = entity_column(entity, name, NULL);
-    const Origin *feeds = column ? &binding->columns[column - entity->columns] : NULL;
+    const Column *column = entity_column(entity, name, nullptr);
+    const Origin *feeds = column ? &binding->columns[column - entity->columns] : nullptr;
     if (feeds && feeds->kind != ORIGIN_NONE) {
         *origin = *feeds;
         origin->type = TYPE_OF(VALUE_TIMESTAMP);
@@ -272,7 +272,7 @@ static bool bind_settings(Binder *binder, GError **error)
         binding->time = binding->slice;
         return true;
     }
-    const char *end = settings->feed == FEED_HISTORY ? settings->effective_end : NULL;
+    const char *end = settings->feed == FEED_HISTORY ? settings->effective_end : nullptr;
     return bind_order(binder, "effective", settings->effective, "_now", ORIGIN_NOW, &binding->time,
                       error) &&
            bind_order(binder, "sequence", settings->sequence, "_line", ORIGIN_LINE,
@@ -306,7 +306,7 @@ static void collect_extra(Binder *binder)
     for (size_t i = 0; binder->normal[i]; i++) {
         /* A field can't become a column whose name is taken. */
         if (!binder->used[i] && *binder->normal[i] && g_hash_table_add(seen, binder->normal[i]) &&
-            !(adds && entity_column(binding->options.entity, binder->normal[i], NULL))) {
+            !(adds && entity_column(binding->options.entity, binder->normal[i], nullptr))) {
             g_ptr_array_add(binding->extra, g_strdup(input_header(binder->input)[i]));
         }
     }
@@ -349,7 +349,7 @@ Binding *binding_new(const BindingOptions *options, const Input *input, GError *
     Binder binder = {binding, input, normal, used, absent};
     if (!choose_zone(binding, error) || !bind_columns(&binder, error) ||
         !bind_settings(&binder, error) || !check_none_absent(&binder, error)) {
-        return NULL;
+        return nullptr;
     }
     collect_extra(&binder);
     return g_steal_pointer(&binding);

@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-enum { DAYS_TO_YEAR_10000 = 2958466, FALSE_LEAP_DAY = 60 };
+constexpr int DAYS_TO_YEAR_10000 = 2958466;
+constexpr int FALSE_LEAP_DAY = 60;
 
 CellStyle cell_style_built_in(int64_t id)
 {
@@ -23,11 +24,11 @@ CellStyle cell_style_of_code(const char *code)
     for (const char *at = code; *at && *at != ';'; at++) {
         char letter = g_ascii_tolower(*at);
         if (letter == '[' && at[1] && strchr("hmsHMS", at[1]) && (at[2] == ']' || at[2] == at[1])) {
-            return (CellStyle){0}; /* a length of time stays a number of days */
+            return (CellStyle){}; /* a length of time stays a number of days */
         }
         const char *close = letter == '"'   ? strchr(at + 1, '"')
                             : letter == '[' ? strchr(at, ']')
-                                            : NULL;
+                                            : nullptr;
         if (close) {
             at = close;
         } else if (strchr("\\_*", letter) && at[1]) {
@@ -79,7 +80,7 @@ void cell_append_number(GString *out, const char *stored, CellStyle style, bool 
         /* Excel shows 15 digits, and so never the noise in 0.30000000000000004. */
         char shown[G_ASCII_DTOSTR_BUF_SIZE];
         g_ascii_formatd(shown, sizeof shown, "%.15g", number);
-        g_auto(Arena) arena = {0};
+        g_auto(Arena) arena = {};
         Value plain;
         number_parse(field_of(shown, strlen(shown)), TYPE_OF(VALUE_DECIMAL), 0, &arena, &plain);
         value_append(out, &plain, 0);

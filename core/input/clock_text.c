@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { LONGEST_TIME = 120 };
+constexpr int LONGEST_TIME = 120;
 
 static const char UNREADABLE[] = "is not a date in a known form; write 2024-01-31 or "
                                  "2024-01-31 09:30:00, or give the column a format";
@@ -147,7 +147,7 @@ static const char *take_year_last(const char **at, DateOrder order, CivilDate *d
     if (take_month_name(at, &date->month)) {
         skip_one_of(at, "-/,");
         skip_spaces(at);
-        return take_number(at, 4, 4, &date->year) ? NULL : UNREADABLE;
+        return take_number(at, 4, 4, &date->year) ? nullptr : UNREADABLE;
     }
     if (!marked || !take_number(at, 1, 2, &date->month) || !skip_one_of(at, mark)) {
         return UNREADABLE;
@@ -159,11 +159,11 @@ static const char *take_year_last(const char **at, DateOrder order, CivilDate *d
                    : UNREADABLE;
     }
     if (mark[0] == '.' || order == DATE_ORDER_DMY) {
-        return NULL;
+        return nullptr;
     }
     *date = (CivilDate){.year = date->year, .month = date->day, .day = date->month};
     return order == DATE_ORDER_MDY
-               ? NULL
+               ? nullptr
                : "may have the day or the month first; set date_order to dmy or mdy under input";
 }
 
@@ -171,10 +171,10 @@ static const char *take_date(const char **at, DateOrder order, CivilDate *date)
 {
     size_t digits = count_digits(*at);
     if (digits == 4 || digits == 8) {
-        return take_year_first(at, date) ? NULL : UNREADABLE;
+        return take_year_first(at, date) ? nullptr : UNREADABLE;
     }
     if (digits == 0) {
-        return take_month_first(at, date) ? NULL : UNREADABLE;
+        return take_month_first(at, date) ? nullptr : UNREADABLE;
     }
     return take_year_last(at, order, date);
 }
@@ -225,7 +225,7 @@ static bool take_offset(const char **at, ClockTime *time)
     if (!skip_one_of(at, "+-")) {
         return true;
     }
-    int parts[3] = {0};
+    int parts[3] = {};
     time->has_offset = true;
     int count = take_clock(at, ":", parts);
     Instant offset = time_of_day(parts[0], parts[1], parts[2], 0);
@@ -238,7 +238,7 @@ static const char *take_time(const char **at, ClockTime *time)
     bool iso = skip_one_of(at, "Tt");
     skip_one_of(at, ",");
     skip_spaces(at);
-    int parts[3] = {0};
+    int parts[3] = {};
     int count = take_clock(at, ":", parts);
     Instant fraction = 0;
     if (count == 3 && **at && g_ascii_isdigit((*at)[1]) && skip_one_of(at, ".,") &&
@@ -260,7 +260,7 @@ static const char *take_time(const char **at, ClockTime *time)
     if (!take_offset(at, time) || **at) {
         return UNREADABLE;
     }
-    return of_day < 0 ? NO_SUCH_TIME : NULL;
+    return of_day < 0 ? NO_SUCH_TIME : nullptr;
 }
 
 static bool copy_terminated(Field field, char text[static LONGEST_TIME + 1])
@@ -280,19 +280,19 @@ const char *clock_text_read(Field field, DateOrder order, ClockTime *time)
         return UNREADABLE;
     }
     const char *at = text;
-    CivilDate date = {0};
+    CivilDate date = {};
     const char *fault = take_date(&at, order, &date);
     if (fault || !civil_is_valid(date)) {
         return fault ? fault : NO_SUCH_DAY;
     }
     *time = (ClockTime){.wall = instant_of_date(date)};
-    return *at ? take_time(&at, time) : NULL;
+    return *at ? take_time(&at, time) : nullptr;
 }
 
 /* strptime has no `%f`, so the fraction is taken out of the text before it sees it. */
 static bool remove_fraction(char *text, const char *format_before, Instant *fraction)
 {
-    char *start = strptime(text, format_before, &(struct tm){0});
+    char *start = strptime(text, format_before, &(struct tm){});
     const char *end = start;
     if (!start || !take_fraction(&end, fraction) || end == start) {
         return false;
@@ -309,14 +309,14 @@ const char *clock_text_read_as(Field field, const char *format, ClockTime *time)
         return mismatch;
     }
     Instant fraction = 0;
-    g_autofree char *plain_format = NULL;
+    g_autofree char *plain_format = nullptr;
     const char *split = strstr(format, "%f");
     if (split) {
         g_autofree char *before = g_strndup(format, (size_t)(split - format));
         if (!remove_fraction(text, before, &fraction)) {
             return mismatch;
         }
-        format = plain_format = g_strconcat(before, split + 2, NULL);
+        format = plain_format = g_strconcat(before, split + 2, nullptr);
     }
     struct tm parts = {.tm_mday = 1, .tm_gmtoff = LONG_MIN};
     const char *end = strptime(text, format, &parts);
@@ -333,7 +333,7 @@ const char *clock_text_read_as(Field field, const char *format, ClockTime *time)
         time->has_offset = true;
         time->offset = parts.tm_gmtoff * INSTANT_SECOND;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool take_name_date(const char **at, Instant *day)
@@ -367,8 +367,8 @@ static void take_name_time(const char **at, ClockTime *time)
     const char *next = *at;
     skip_one_of(&next, "Tt_-. ");
     const char *second_date = next;
-    int parts[3] = {0};
-    if (take_name_date(&second_date, &(Instant){0}) || take_clock(&next, "-_.:", parts) < 2) {
+    int parts[3] = {};
+    if (take_name_date(&second_date, &(Instant){}) || take_clock(&next, "-_.:", parts) < 2) {
         return;
     }
     Instant of_day = time_of_day(parts[0], parts[1], parts[2], 0);

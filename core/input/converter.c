@@ -31,13 +31,13 @@ Converter *converter_new(const Binding *binding, GError **error)
                              .exprs = g_ptr_array_new_with_free_func((GDestroyNotify)expr_free),
                              .values = g_new0(Value, column_count),
                              .others = g_new(size_t, column_count),
-                             .reason = g_string_new(NULL)};
+                             .reason = g_string_new(nullptr)};
     size_t most_operands = 0;
     for (guint i = 0; i < binding->formulas->len; i++) {
         const Formula *formula = &g_array_index(binding->formulas, Formula, i);
-        Expr *expr = expr_new(formula->sql, (const char *const *)formula->names, NULL, error);
+        Expr *expr = expr_new(formula->sql, (const char *const *)formula->names, nullptr, error);
         if (!expr) {
-            return NULL;
+            return nullptr;
         }
         g_ptr_array_add(converter->exprs, expr);
         most_operands = MAX(most_operands, formula->count);
@@ -57,7 +57,7 @@ Converter *converter_new(const Binding *binding, GError **error)
     }
     converter->rules =
         rules_new(options->model, options->entity, exempt, options->references, error);
-    return converter->rules ? g_steal_pointer(&converter) : NULL;
+    return converter->rules ? g_steal_pointer(&converter) : nullptr;
 }
 
 void converter_free(Converter *converter)
@@ -107,8 +107,8 @@ static bool may_mean_null(Field field)
 
 static bool reject_value(Converter *converter, const Origin *origin, Field field, const char *fault)
 {
-    g_autoptr(GString) excerpt = g_string_new(NULL);
-    g_autofree char *type = origin->type.size ? type_to_text(origin->type) : NULL;
+    g_autoptr(GString) excerpt = g_string_new(nullptr);
+    g_autofree char *type = origin->type.size ? type_to_text(origin->type) : nullptr;
     text_append_excerpt(excerpt, field);
     return reject(converter, origin->field, "%s%s%s: %s %s%s", origin->name, type ? " " : "",
                   type ? type : "", excerpt->str, fault,
@@ -223,7 +223,7 @@ static bool parse_field(Converter *converter, const Origin *origin, Value *value
     }
     const char *fault =
         field.length ? parse_value(&field, origin->type, &origin->parse, &converter->arena, value)
-                     : NULL;
+                     : nullptr;
     if (fault) {
         *value = VALUE_NONE;
         return reject_value(converter, origin, field, fault);
@@ -336,7 +336,7 @@ static Value read_sequence(Converter *converter, Value slice_time)
 {
     static const ValueKind kinds[] = {VALUE_DECIMAL, VALUE_TIMESTAMP, VALUE_TEXT};
     const Origin *origin = &converter->binding->sequence;
-    Field field = {0};
+    Field field = {};
     if (is_slice(converter->binding, origin)) {
         return slice_time;
     }
@@ -348,7 +348,7 @@ static Value read_sequence(Converter *converter, Value slice_time)
     }
     Value value = VALUE_NONE;
     /* With a format it is a time, even if it looks like a number. */
-    for (size_t i = origin->parse.format != NULL; i < G_N_ELEMENTS(kinds); i++) {
+    for (size_t i = origin->parse.format != nullptr; i < G_N_ELEMENTS(kinds); i++) {
         if (!parse_value(&field, TYPE_OF(kinds[i]), &origin->parse, &converter->arena, &value)) {
             break;
         }

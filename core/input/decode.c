@@ -9,7 +9,9 @@
 #include <unistd.h>
 #include <zlib.h>
 
-enum { SPOOL_MEMORY = 4 << 20, CHUNK = 64 << 10, CANCEL_POLL_MS = 100 };
+constexpr int SPOOL_MEMORY = 4 << 20;
+constexpr int CHUNK = 64 << 10;
+constexpr int CANCEL_POLL_MS = 100;
 
 /* Appends to a spool, and refuses a line past the limit before the rest is decoded. */
 typedef struct {
@@ -102,9 +104,9 @@ static bool inflate_members(z_stream *stream, Bytef packed[CHUNK], const Spool *
 
 bool decode_gzip(const Spool *in, Spool *out, const char *label, GError **error)
 {
-    enum { WITH_GZIP_HEADER = 16 };
+    constexpr int WITH_GZIP_HEADER = 16;
     Bytef packed[CHUNK];
-    z_stream stream = {0};
+    z_stream stream = {};
     if (inflateInit2(&stream, MAX_WBITS + WITH_GZIP_HEADER) != Z_OK) {
         return FAIL(error, "cannot unpack %s: out of memory", label);
     }
@@ -141,7 +143,7 @@ static bool convert_all(GIConv converter, const Spool *in, const char *encoding,
     }
     /* Some encodings hold a letter back in case an accent follows. */
     gsize room = sizeof chunk;
-    g_iconv(converter, NULL, NULL, &(char *){chunk}, &room);
+    g_iconv(converter, nullptr, nullptr, &(char *){chunk}, &room);
     return sink_append(sink, chunk, sizeof chunk - room, error);
 }
 

@@ -3,7 +3,7 @@
 #include "core/input/text.h"
 
 /* The last row of a block nearly always starts this close to its end. */
-enum { LIKELY_TAIL = 4096 };
+constexpr int LIKELY_TAIL = 4096;
 
 static inline bool is_line_end(char byte)
 {
@@ -50,7 +50,7 @@ static size_t whole_rows_length(const Block *block, char separator, size_t least
                 break;
             }
         }
-        const char *closing = quote < end ? find_closing_quote(quote + 1, end, &(bool){0}) : NULL;
+        const char *closing = quote < end ? find_closing_quote(quote + 1, end, &(bool){}) : nullptr;
         at = closing ? closing + 1 : end;
     }
     return length;
@@ -120,7 +120,7 @@ static char *take_quoted(const Input *input, Block *block, char *quote, Field *f
                       "%s, line %" G_GINT64_FORMAT ": the file ends inside the quoted field that "
                       "starts here; it was cut short, or a closing quote is missing",
                       input->label, block->line);
-            return NULL;
+            return nullptr;
         }
         lines = text_count_lines(text, (size_t)(closing - text));
     }
@@ -136,7 +136,7 @@ static char *take_quoted(const Input *input, Block *block, char *quote, Field *f
                   "%s, line %" G_GINT64_FORMAT ": a quoted field starts here and runs into other "
                   "text on line %" G_GINT64_FORMAT "; close the quote, and double those inside it",
                   input->label, block->line, block->line + lines);
-        return NULL;
+        return nullptr;
     }
     block->line += lines;
     return end;

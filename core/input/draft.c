@@ -4,7 +4,8 @@
 #include "core/store/apply.h"
 
 /* Each try may read the whole input. */
-enum { MOST_KEY_TRIES = 40, MOST_KEY_FIELDS = 16 };
+constexpr int MOST_KEY_TRIES = 40;
+constexpr int MOST_KEY_FIELDS = 16;
 
 typedef struct {
     Input *input;
@@ -41,7 +42,7 @@ static Doc *draft_columns(Draft *draft, const char *name)
     Doc *columns = doc_get(entity, "columns");
     for (size_t i = 0, next = 0; fields[i]; i++) {
         g_autofree char *normal = field_name_normal(fields[i]);
-        Doc *column = *normal ? doc_item(columns, next++) : NULL;
+        Doc *column = *normal ? doc_item(columns, next++) : nullptr;
         draft->names[i] = g_strdup(column ? column->key : "");
         g_autofree char *type = type_to_text(draft->surveys[i].type);
         if (doc_get(column, "from")) {
@@ -56,8 +57,8 @@ static Doc *draft_columns(Draft *draft, const char *name)
 
 static bool sounds_like_key(const char *name)
 {
-    static const char *const words[] = {"id",  "key", "code", "no",   "nr",     "num", "number",
-                                        "ref", "sku", "uuid", "guid", "symbol", NULL};
+    static const char *const words[] = {"id",  "key", "code", "no",   "nr",     "num",  "number",
+                                        "ref", "sku", "uuid", "guid", "symbol", nullptr};
     const char *last = strrchr(name, '_');
     return g_strv_contains(words, last ? last + 1 : name);
 }
@@ -81,7 +82,7 @@ static bool may_be_key(const Draft *draft, size_t field)
  * row: alone, then in pairs. */
 static GArray *guess_keys(const Draft *draft)
 {
-    enum { LIKELY = 0, LIKELY_PAIR = 1, OTHER = 2, OTHER_PAIR = 3 };
+    enum { LIKELY, LIKELY_PAIR, OTHER, OTHER_PAIR };
     GArray *guesses = g_array_new(FALSE, FALSE, sizeof(KeyGuess));
     size_t fields[MOST_KEY_FIELDS];
     size_t count = 0;
@@ -141,19 +142,19 @@ static Doc *draft_definition(Input *input, const char *name, const DraftHints *h
 {
     g_autofree FieldSurvey *surveys = survey_fields(input, hints->types, settings, error);
     if (!surveys) {
-        return NULL;
+        return nullptr;
     }
     g_auto(GStrv) names = g_new0(char *, input_width(input) + 1);
     Draft draft = {input, settings, surveys, names};
     g_autoptr(Doc) entity = draft_columns(&draft, name);
     Doc *key = doc_get(entity, "key");
     take_declared_key(&draft, hints->key, key);
-    return find_key(&draft, key, error) ? g_steal_pointer(&entity) : NULL;
+    return find_key(&draft, key, error) ? g_steal_pointer(&entity) : nullptr;
 }
 
 Doc *draft_entity(Input *input, const char *name, const DraftHints *hints, GError **error)
 {
-    return draft_definition(input, name, hints ? hints : &(DraftHints){0}, &(InputSettings){0},
+    return draft_definition(input, name, hints ? hints : &(DraftHints){}, &(InputSettings){},
                             error);
 }
 
@@ -162,8 +163,8 @@ static char *name_after_file(const char *path)
 {
     g_autofree char *base = g_path_get_basename(path);
     g_autoptr(GRegex) noise =
-        g_regex_new("\\d{4}([_.T-]?\\d)*|(\\.[[:alpha:]]+)+$", G_REGEX_RAW, 0, NULL);
-    g_autofree char *stem = g_regex_replace_literal(noise, base, -1, 0, " ", 0, NULL);
+        g_regex_new("\\d{4}([_.T-]?\\d)*|(\\.[[:alpha:]]+)+$", G_REGEX_RAW, 0, nullptr);
+    g_autofree char *stem = g_regex_replace_literal(noise, base, -1, 0, " ", 0, nullptr);
     g_autofree char *name = field_name_normal(stem);
     return *name ? g_steal_pointer(&name) : g_strdup("data");
 }
@@ -172,11 +173,11 @@ Doc *draft_file(const char *path, const Doc *overrides, GError **error)
 {
     g_autoptr(InputSettings) settings = input_settings_new(&overrides, 1, error);
     g_autoptr(Input) input =
-        settings ? input_open(path, &(InputOptions){.settings = settings}, error) : NULL;
+        settings ? input_open(path, &(InputOptions){.settings = settings}, error) : nullptr;
     g_autofree char *name = name_after_file(path);
-    Doc *entity = input ? draft_definition(input, name, &(DraftHints){0}, settings, error) : NULL;
+    Doc *entity = input ? draft_definition(input, name, &(DraftHints){}, settings, error) : nullptr;
     if (!entity) {
-        return NULL;
+        return nullptr;
     }
     if (doc_count(overrides) > 0) {
         doc_set(entity, "input", doc_copy(overrides));

@@ -20,7 +20,7 @@ typedef struct {
     int64_t line; /* of the next row */
 } Block;
 
-enum { BLOCK_SLACK = 128 };
+constexpr int BLOCK_SLACK = 128;
 
 typedef struct {
     /* Shortens the block to its whole rows, perhaps to none, and returns how many lines they take.

@@ -71,7 +71,7 @@ int64_t grid_cell_count(const Grid *grid)
 
 Input *grid_finish(Grid *grid, GError **error)
 {
-    g_autoptr(Input) input = tape_finish(g_steal_pointer(&grid->tape), grid->label, NULL);
+    g_autoptr(Input) input = tape_finish(g_steal_pointer(&grid->tape), grid->label, nullptr);
     input->sparse = true;
-    return header_find(input, grid->wanted, NULL, error) ? g_steal_pointer(&input) : NULL;
+    return header_find(input, grid->wanted, nullptr, error) ? g_steal_pointer(&input) : nullptr;
 }

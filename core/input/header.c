@@ -2,7 +2,8 @@
 
 #include "core/input/text.h"
 
-enum { SEARCHED_ROWS = 100, LONGEST_LIST = 600 };
+constexpr int SEARCHED_ROWS = 100;
+constexpr int LONGEST_LIST = 600;
 
 /* A row that may be the header. */
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
 
 char *header_list(const char *const *names)
 {
-    GString *list = g_string_new(NULL);
+    GString *list = g_string_new(nullptr);
     for (; *names && list->len < LONGEST_LIST; names++) {
         if (**names) {
             g_string_append(list, list->len ? ", " : "");
@@ -42,7 +43,7 @@ static char *field_normal_name(Field field)
 /* The first wanted field that the row lacks, or NULL. */
 static GStrv first_missing(const RawRow *row, const GPtrArray *wanted)
 {
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (size_t i = 0; i < row->count; i++) {
         g_hash_table_add(names, field_normal_name(row->fields[i]));
     }
@@ -56,7 +57,7 @@ static GStrv first_missing(const RawRow *row, const GPtrArray *wanted)
             return wanted->pdata[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static void take_sample(Input *input, const GPtrArray *wanted, int64_t last_line, Sample *sample,
@@ -114,14 +115,14 @@ static const Candidate *likeliest_row(const Sample *sample, size_t *score)
 static bool choose_row(Input *input, const GPtrArray *wanted, const char *separators,
                        Candidate *best, GError **error)
 {
-    g_autoptr(GError) fault = NULL;
+    g_autoptr(GError) fault = nullptr;
     size_t best_score = 0;
-    *best = (Candidate){0};
+    *best = (Candidate){};
     do {
         Sample sample;
         input->separator = *separators;
         take_sample(input, wanted, best->has_wanted ? best->start.line : INT64_MAX, &sample,
-                    fault ? NULL : &fault);
+                    fault ? nullptr : &fault);
         if (sample.count == 0) {
             continue;
         }
@@ -173,7 +174,7 @@ static void set_header(Input *input, InputCursor *cursor, GStrv names)
     uint64_t end = input->first.offset;
     RawRow row;
     /* An error here comes again when the rows are read. */
-    for (; rows < SEARCHED_ROWS && input_cursor_next(cursor, &row, NULL); rows++) {
+    for (; rows < SEARCHED_ROWS && input_cursor_next(cursor, &row, nullptr); rows++) {
         size_t used = 0;
         for (size_t i = 0; i < row.count; i++) {
             used = field_is_blank(row.fields[i]) ? used : i + 1;
@@ -212,7 +213,7 @@ static bool fail_no_header(const Input *input, const RawRow *likeliest, const GP
 
 bool header_find(Input *input, const GPtrArray *wanted, const char *separators, GError **error)
 {
-    wanted = wanted && wanted->len > 0 ? wanted : NULL;
+    wanted = wanted && wanted->len > 0 ? wanted : nullptr;
     input->tidy = true;
     Candidate best;
     if (!choose_row(input, wanted, separators ? separators : "", &best, error)) {

@@ -8,7 +8,8 @@
 #include <libxml/HTMLparser.h>
 #include <libxml/SAX2.h>
 
-enum { LONGEST_CHARACTER = 4, TAIL_BYTES = 256 };
+constexpr int LONGEST_CHARACTER = 4;
+constexpr int TAIL_BYTES = 256;
 
 /* A cell that reaches into later rows. */
 typedef struct {
@@ -112,7 +113,7 @@ static int64_t span_of(const xmlChar **attributes, const char *name)
 {
     for (; attributes && *attributes; attributes += 2) {
         if (attributes[1] && strcmp((const char *)attributes[0], name) == 0) {
-            int64_t span = g_ascii_strtoll((const char *)attributes[1], NULL, 10);
+            int64_t span = g_ascii_strtoll((const char *)attributes[1], nullptr, 10);
             bool to_the_end = attributes[1][0] == '0' && span == 0 && name[0] == 'r';
             return to_the_end ? INT_MAX : CLAMP(span, 1, INT_MAX);
         }
@@ -126,7 +127,7 @@ static void start_cell(Table *table, const xmlChar **attributes)
            g_array_index(table->spans, Span, table->column).rows_left > 0) {
         table->column++;
     }
-    table->cell = g_string_new(NULL);
+    table->cell = g_string_new(nullptr);
     table->gap = 0;
     table->columns_spanned = (size_t)span_of(attributes, "colspan");
     table->rows_spanned = span_of(attributes, "rowspan");
@@ -139,7 +140,7 @@ static bool is_cut_short(const Page *page)
     char tail[TAIL_BYTES + 1] = "";
     size_t length = MIN(TAIL_BYTES, spool_size(spool));
     return page->read.offset == spool_size(spool) && !*page->parser->input->cur &&
-           spool_read(spool, spool_size(spool) - length, tail, length, NULL) &&
+           spool_read(spool, spool_size(spool) - length, tail, length, nullptr) &&
            !g_regex_match_simple("</(table|body|html)\\s*>\\s*$", tail,
                                  G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
@@ -148,7 +149,7 @@ static void end_table(Page *page, Table *table)
 {
     const GPtrArray *wanted = page->content->options->wanted;
     int64_t cells = grid_cell_count(table->grid);
-    g_autoptr(GError) fault = NULL;
+    g_autoptr(GError) fault = nullptr;
     g_autoptr(Input) input = grid_finish(table->grid, &fault);
     if (input && is_cut_short(page)) {
         error_set(&page->fault, ERROR_FAILED,
@@ -173,7 +174,7 @@ static void end_table(Page *page, Table *table)
 static Table *current_table(const Page *page)
 {
     return page->open->len && !page->done && !page->fault ? page->open->pdata[page->open->len - 1]
-                                                          : NULL;
+                                                          : nullptr;
 }
 
 static bool is_one_of(const xmlChar *name, const char *const *names)
@@ -181,9 +182,9 @@ static bool is_one_of(const xmlChar *name, const char *const *names)
     return g_strv_contains(names, (const char *)name);
 }
 
-static const char *const CELLS[] = {"td", "th", NULL};
-static const char *const SECTIONS[] = {"thead", "tbody", "tfoot", "table", NULL};
-static const char *const BREAKS[] = {"br", "p", "div", "li", "hr", NULL};
+static const char *const CELLS[] = {"td", "th", nullptr};
+static const char *const SECTIONS[] = {"thead", "tbody", "tfoot", "table", nullptr};
+static const char *const BREAKS[] = {"br", "p", "div", "li", "hr", nullptr};
 
 static void on_start(void *context, const xmlChar *name, const xmlChar **attributes)
 {
@@ -244,11 +245,11 @@ static void on_end(void *context, const xmlChar *name)
 static bool append_windows_character(GString *cell, const xmlChar *text, int length)
 {
     bool is_control = length > 1 && text[1] < 0xA0;
-    g_autofree char *character =
-        is_control ? g_convert((const char *)text + 1, 1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL)
-                   : NULL;
+    g_autofree char *character = is_control ? g_convert((const char *)text + 1, 1, "UTF-8",
+                                                        "WINDOWS-1252", nullptr, nullptr, nullptr)
+                                            : nullptr;
     g_string_append(cell, character ? character : "");
-    return character != NULL;
+    return character != nullptr;
 }
 
 /* White space is drawn together as a browser does it, and a no-break space is a space. */
@@ -281,8 +282,8 @@ static void on_text(void *context, const xmlChar *text, int length)
     }
 }
 
-static void on_script(G_GNUC_UNUSED void *page, G_GNUC_UNUSED const xmlChar *text,
-                      G_GNUC_UNUSED int length)
+static void on_script([[maybe_unused]] void *page, [[maybe_unused]] const xmlChar *text,
+                      [[maybe_unused]] int length)
 {
 }
 
@@ -321,7 +322,7 @@ Input *transcribe_html(Content *content, GError **error)
                                         .ignorableWhitespace = on_text,
                                         .cdataBlock = on_script};
     page.parser->userData = &page;
-    htmlCtxtReadIO(page.parser, read_page, NULL, &page, NULL, "UTF-8",
+    htmlCtxtReadIO(page.parser, read_page, nullptr, &page, nullptr, "UTF-8",
                    HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC | HTML_PARSE_NOERROR |
                        HTML_PARSE_NOWARNING);
     htmlFreeParserCtxt(page.parser);
@@ -330,7 +331,7 @@ Input *transcribe_html(Content *content, GError **error)
     g_autoptr(Input) best = page.best;
     if (page.fault || (!best && no_header)) {
         g_propagate_error(error, page.fault ? page.fault : g_steal_pointer(&no_header));
-        return NULL;
+        return nullptr;
     }
     if (!best) {
         error_set(error, ERROR_FAILED, "%s has no table with text in it", content->label);

@@ -5,9 +5,10 @@
 #include <unistd.h>
 
 /* A block stays in the processor's cache from reading to converting. */
-enum { BLOCK_BYTES = 256 << 10, HEADER_BLOCK_BYTES = 16 << 10 };
+constexpr int BLOCK_BYTES = 256 << 10;
+constexpr int HEADER_BLOCK_BYTES = 16 << 10;
 /* The longest row, and what a format adds to it. */
-enum { LARGEST_BLOCK = LIMIT_ROW_BYTES + 8 * LIMIT_COLUMNS };
+constexpr int LARGEST_BLOCK = LIMIT_ROW_BYTES + 8 * LIMIT_COLUMNS;
 
 struct InputCursor {
     Input *input;
@@ -27,7 +28,7 @@ bool fail_row_too_long(const char *label, int64_t line, GError **error)
 
 bool fail_too_many_columns(const char *label, int64_t line, GError **error)
 {
-    G_STATIC_ASSERT(LIMIT_COLUMNS == 1000);
+    static_assert(LIMIT_COLUMNS == 1000);
     return FAIL(error, "%s, line %" G_GINT64_FORMAT ": the row is over the limit of 1,000 columns",
                 label, line);
 }
@@ -97,7 +98,7 @@ int64_t input_estimated_rows(const Input *input)
 
 double input_fraction(const Input *input)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new((GMutex *)&input->lock);
+    [[maybe_unused]] g_autoptr(GMutexLocker) locker = g_mutex_locker_new((GMutex *)&input->lock);
     uint64_t all = spool_size(input->spool) - input->first.offset;
     return all ? (double)(input->next.offset - input->first.offset) / (double)all : 1;
 }
@@ -166,7 +167,7 @@ static bool prepare_block(InputCursor *cursor, GError **error)
 static bool cut_block(InputCursor *cursor, GError **error)
 {
     Input *input = cursor->input;
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&input->lock);
+    [[maybe_unused]] g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&input->lock);
     uint64_t left = spool_size(input->spool) - input->next.offset;
     size_t size = input->header ? BLOCK_BYTES : HEADER_BLOCK_BYTES;
     for (; left > 0; size = MIN(size * 4, LARGEST_BLOCK)) {

@@ -24,7 +24,7 @@ typedef struct {
     GError *fault;
 } Reader;
 
-static int64_t lines_cut(G_GNUC_UNUSED const Input *input, Block *block, bool last)
+static int64_t lines_cut([[maybe_unused]] const Input *input, Block *block, bool last)
 {
     while (!last && block->length > 0 && block->bytes[block->length - 1] != '\n') {
         block->length--;
@@ -32,8 +32,8 @@ static int64_t lines_cut(G_GNUC_UNUSED const Input *input, Block *block, bool la
     return text_count_lines(block->bytes, block->length);
 }
 
-static bool lines_split(G_GNUC_UNUSED const Input *input, Block *block, Field *fields, RawRow *row,
-                        G_GNUC_UNUSED GError **error)
+static bool lines_split([[maybe_unused]] const Input *input, Block *block, Field *fields,
+                        RawRow *row, [[maybe_unused]] GError **error)
 {
     const char *start = block->bytes + block->at;
     size_t length = strcspn(start, "\r\n");
@@ -216,15 +216,15 @@ Input *transcribe_json_lines(Content *content, GError **error)
     };
     g_autoptr(GPtrArray) header = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     g_autoptr(GHashTable) by_spelling =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GString) key = g_string_new(NULL);
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+    g_autoptr(GString) key = g_string_new(nullptr);
     Reader reader = {.label = content->label,
                      .header = header,
                      .by_spelling = by_spelling,
                      .by_name = by_name,
                      .key = key};
-    reader.parser = yajl_alloc(&callbacks, NULL, &reader);
+    reader.parser = yajl_alloc(&callbacks, nullptr, &reader);
     yajl_config(reader.parser, yajl_allow_multiple_values, 1);
     g_autoptr(Tape) tape = tape_new_for(content);
     read_objects(&reader, content, tape);
@@ -238,7 +238,7 @@ Input *transcribe_json_lines(Content *content, GError **error)
     }
     if (reader.fault) {
         g_propagate_error(error, reader.fault);
-        return NULL;
+        return nullptr;
     }
     Input *input =
         tape_finish(g_steal_pointer(&tape), content->label, (const char *const *)header->pdata);

@@ -2,12 +2,10 @@
 
 #include <math.h>
 
-enum {
-    SAFE_INTEGER_DIGITS = 18,
-    SAFE_REAL_DIGITS = 15,
-    MOST_DIGITS = 1000,
-    FAR_EXPONENT = 1 << 26
-};
+constexpr int SAFE_INTEGER_DIGITS = 18;
+constexpr int SAFE_REAL_DIGITS = 15;
+constexpr int MOST_DIGITS = 1000;
+constexpr int FAR_EXPONENT = 1 << 26;
 
 static const char NOT_A_NUMBER[] = "is not a number";
 static const char NOT_WHOLE[] = "is not a whole number";
@@ -150,7 +148,7 @@ static const char *number_to_integer(const Number *number, Value *value)
         return too_large;
     }
     *value = value_integer((int64_t)(number->negative ? 0 - size : size));
-    return NULL;
+    return nullptr;
 }
 
 static const char *check_digits(int whole, int fraction, Type type)
@@ -162,7 +160,7 @@ static const char *check_digits(int whole, int fraction, Type type)
         return "has more digits before the point than its type holds; correct it, or widen the "
                "type";
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *number_to_decimal(const Number *number, Type type, Arena *arena, Value *value)
@@ -185,7 +183,7 @@ static const char *number_to_decimal(const Number *number, Type type, Arena *are
         *next++ = number_digit(number, i);
     }
     *value = value_bytes(VALUE_DECIMAL, text, (size_t)(next - text));
-    return NULL;
+    return nullptr;
 }
 
 static const char *number_to_real(const Number *number, Arena *arena, Value *value)
@@ -194,12 +192,12 @@ static const char *number_to_real(const Number *number, Arena *arena, Value *val
     char *text = arena_bytes(arena, size);
     g_snprintf(text, size, "%s0.%.*se%d", number->negative ? "-" : "", number->count,
                number->digits, number->point);
-    double real = g_ascii_strtod(text, NULL);
+    double real = g_ascii_strtod(text, nullptr);
     if (isinf(real) || (real == 0 && number->count > 0)) {
         return "is out of the range of a real";
     }
     *value = value_real(real);
-    return NULL;
+    return nullptr;
 }
 
 /* Short numbers such as `-12.50`, which is nearly all of them, need no copy. */
@@ -248,7 +246,7 @@ static inline bool parse_plain(Field field, Type type, char mark, Value *value)
 const char *number_parse(Field field, Type type, char mark, Arena *arena, Value *value)
 {
     if (parse_plain(field, type, mark, value)) {
-        return NULL;
+        return nullptr;
     }
     Number number;
     if (!number_scan(field, mark, arena, &number)) {

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { HEAD_BYTES = 255 };
+constexpr int HEAD_BYTES = 255;
 
 typedef struct {
     const char *path;
@@ -29,7 +29,7 @@ static bool has_extension(const char *path, const char *const *extensions)
 
 bool input_path_is_html(const char *path)
 {
-    return has_extension(path, (const char *const[]){"html", "htm", "xhtml", NULL});
+    return has_extension(path, (const char *const[]){"html", "htm", "xhtml", nullptr});
 }
 
 /* Takes over the spool. */
@@ -83,7 +83,7 @@ static Input *open_delimited(Opening *opening, GError **error)
     input->first.offset = opening->content.start;
     return header_find(input, opening->content.options->wanted, fixed[0] ? fixed : ",;\t|", error)
                ? g_steal_pointer(&input)
-               : NULL;
+               : nullptr;
 }
 
 static bool starts_like(const Opening *opening, const char *pattern)
@@ -98,13 +98,13 @@ static Input *open_text(Opening *opening, GError **error)
     const char *path = opening->path;
     opening->content.start = g_str_has_prefix(opening->head, "\uFEFF") ? strlen("\uFEFF") : 0;
     /* The name decides; without a telling one, as on standard input, the first characters do. */
-    if (has_extension(path, (const char *const[]){"csv", "tsv", NULL})) {
+    if (has_extension(path, (const char *const[]){"csv", "tsv", nullptr})) {
         return open_delimited(opening, error);
     }
     if (input_path_is_html(path) || starts_like(opening, "\\s*<(!doctype html|html|table)")) {
         return transcribe_html(&opening->content, error);
     }
-    if (has_extension(path, (const char *const[]){"jsonl", "ndjson", "json", NULL}) ||
+    if (has_extension(path, (const char *const[]){"jsonl", "ndjson", "json", nullptr}) ||
         starts_like(opening, "\\s*{\\s*\"")) {
         return transcribe_json_lines(&opening->content, error);
     }
@@ -114,7 +114,7 @@ static Input *open_text(Opening *opening, GError **error)
 static Input *open_content(Opening *opening, GError **error)
 {
     if (!opening_unpack(opening, error)) {
-        return NULL;
+        return nullptr;
     }
     if (g_str_has_prefix(opening->head, "PK\3\4")) {
         return transcribe_workbook(&opening->content, error);
@@ -123,9 +123,9 @@ static Input *open_content(Opening *opening, GError **error)
         error_set(error, ERROR_FAILED,
                   "%s is an old .xls workbook, or has a password; save it as .xlsx without one",
                   opening->content.label);
-        return NULL;
+        return nullptr;
     }
-    return opening_decode(opening, error) ? open_text(opening, error) : NULL;
+    return opening_decode(opening, error) ? open_text(opening, error) : nullptr;
 }
 
 Input *input_open(const char *path, const InputOptions *options, GError **error)
@@ -144,7 +144,7 @@ Input *input_open(const char *path, const InputOptions *options, GError **error)
     if (fd < 0 || fstat(fd, &status) != 0) {
         error_set(error, ERROR_FAILED, "cannot read %s: %s", opening.content.label,
                   g_strerror(errno));
-        return NULL;
+        return nullptr;
     }
     bool in_place = S_ISREG(status.st_mode) && !is_standard;
     bool ok =
@@ -153,7 +153,7 @@ Input *input_open(const char *path, const InputOptions *options, GError **error)
                           spool_of_file(fcntl(fd, F_DUPFD_CLOEXEC, 0), (uint64_t)status.st_size),
                           error)
             : opening_read_stream(&opening, fd, error);
-    Input *input = ok ? open_content(&opening, error) : NULL;
+    Input *input = ok ? open_content(&opening, error) : nullptr;
     spool_free(opening.content.spool);
     if (input && in_place) {
         input->file = fd;

@@ -34,26 +34,26 @@ typedef struct {
     GError *fault;
 } Parse;
 
-static void *zip_open(void *package, G_GNUC_UNUSED const void *name, G_GNUC_UNUSED int mode)
+static void *zip_open(void *package, [[maybe_unused]] const void *name, [[maybe_unused]] int mode)
 {
     return package;
 }
 
-static uLong zip_read(void *context, G_GNUC_UNUSED void *stream, void *into, uLong wanted)
+static uLong zip_read(void *context, [[maybe_unused]] void *stream, void *into, uLong wanted)
 {
     Package *package = context;
     size_t length = MIN(wanted, spool_size(package->spool) - package->offset);
-    length = spool_read(package->spool, package->offset, into, length, NULL) ? length : 0;
+    length = spool_read(package->spool, package->offset, into, length, nullptr) ? length : 0;
     package->offset += length;
     return length;
 }
 
-static ZPOS64_T zip_tell(void *package, G_GNUC_UNUSED void *stream)
+static ZPOS64_T zip_tell(void *package, [[maybe_unused]] void *stream)
 {
     return ((Package *)package)->offset;
 }
 
-static long zip_seek(void *context, G_GNUC_UNUSED void *stream, ZPOS64_T offset, int origin)
+static long zip_seek(void *context, [[maybe_unused]] void *stream, ZPOS64_T offset, int origin)
 {
     Package *package = context;
     offset += origin == ZLIB_FILEFUNC_SEEK_CUR ? package->offset : 0;
@@ -62,7 +62,7 @@ static long zip_seek(void *context, G_GNUC_UNUSED void *stream, ZPOS64_T offset,
     return offset == package->offset ? 0 : -1;
 }
 
-static int zip_no_error(G_GNUC_UNUSED void *package, G_GNUC_UNUSED void *stream)
+static int zip_no_error([[maybe_unused]] void *package, [[maybe_unused]] void *stream)
 {
     return 0;
 }
@@ -86,7 +86,7 @@ Package *package_open(const Spool *spool, const char *label, GError **error)
                                                              .opaque = package});
     if (!package->zip) {
         package_fail(package, "it is cut short, or no zip file", error);
-        return NULL;
+        return nullptr;
     }
     xmlInitParser();
     return g_steal_pointer(&package);
@@ -125,10 +125,10 @@ static int read_part(void *context, char *into, int wanted)
     return MAX(got, 0);
 }
 
-static void on_start(void *context, const xmlChar *name, G_GNUC_UNUSED const xmlChar *prefix,
-                     G_GNUC_UNUSED const xmlChar *space, G_GNUC_UNUSED int space_count,
-                     G_GNUC_UNUSED const xmlChar **spaces, int count, G_GNUC_UNUSED int defaulted,
-                     const xmlChar **attributes)
+static void on_start(void *context, const xmlChar *name, [[maybe_unused]] const xmlChar *prefix,
+                     [[maybe_unused]] const xmlChar *space, [[maybe_unused]] int space_count,
+                     [[maybe_unused]] const xmlChar **spaces, int count,
+                     [[maybe_unused]] int defaulted, const xmlChar **attributes)
 {
     Parse *parse = context;
     g_string_truncate(parse->text, 0);
@@ -141,8 +141,8 @@ static void on_start(void *context, const xmlChar *name, G_GNUC_UNUSED const xml
     }
 }
 
-static void on_end(void *context, const xmlChar *name, G_GNUC_UNUSED const xmlChar *prefix,
-                   G_GNUC_UNUSED const xmlChar *space)
+static void on_end(void *context, const xmlChar *name, [[maybe_unused]] const xmlChar *prefix,
+                   [[maybe_unused]] const xmlChar *space)
 {
     Parse *parse = context;
     parse->depth--;
@@ -163,9 +163,9 @@ static void on_text(void *context, const xmlChar *text, int length)
 }
 
 /* Without one there are no entities to expand or to fetch. */
-static void on_document_type(void *context, G_GNUC_UNUSED const xmlChar *name,
-                             G_GNUC_UNUSED const xmlChar *public_id,
-                             G_GNUC_UNUSED const xmlChar *system_id)
+static void on_document_type(void *context, [[maybe_unused]] const xmlChar *name,
+                             [[maybe_unused]] const xmlChar *public_id,
+                             [[maybe_unused]] const xmlChar *system_id)
 {
     Parse *parse = context;
     if (!parse->fault) {
@@ -174,7 +174,7 @@ static void on_document_type(void *context, G_GNUC_UNUSED const xmlChar *name,
     xmlStopParser(parse->parser);
 }
 
-static void on_error(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const char *format, ...)
+static void on_error([[maybe_unused]] void *context, [[maybe_unused]] const char *format, ...)
 {
 }
 
@@ -188,9 +188,9 @@ static bool parse_part(Parse *parse)
                              .internalSubset = on_document_type,
                              .error = on_error,
                              .warning = on_error};
-    xmlSetGenericErrorFunc(NULL, on_error);
+    xmlSetGenericErrorFunc(nullptr, on_error);
     parse->parser =
-        xmlCreateIOParserCtxt(&handler, parse, read_part, NULL, parse, XML_CHAR_ENCODING_NONE);
+        xmlCreateIOParserCtxt(&handler, parse, read_part, nullptr, parse, XML_CHAR_ENCODING_NONE);
     if (!parse->parser) {
         return false;
     }
@@ -203,10 +203,11 @@ static bool parse_part(Parse *parse)
 bool package_read(Package *package, const char *part, const PartReader *reader, void *context,
                   GError **error)
 {
-    enum { IGNORE_CASE = 2 };
+    constexpr int IGNORE_CASE = 2;
     unz_file_info64 info;
     if (unzLocateFile(package->zip, part, IGNORE_CASE) != UNZ_OK ||
-        unzGetCurrentFileInfo64(package->zip, &info, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK) {
+        unzGetCurrentFileInfo64(package->zip, &info, nullptr, 0, nullptr, 0, nullptr, 0) !=
+            UNZ_OK) {
         g_autofree char *why = g_strdup_printf("it lacks %s", part);
         return package_fail(package, why, error);
     }
@@ -216,8 +217,8 @@ bool package_read(Package *package, const char *part, const PartReader *reader, 
                              error)) {
         return false;
     }
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(GString) value = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
+    g_autoptr(GString) value = g_string_new(nullptr);
     Parse parse = {
         .package = package, .reader = reader, .context = context, .text = text, .value = value};
     bool ok = unzOpenCurrentFile(package->zip) == UNZ_OK && parse_part(&parse);

@@ -11,7 +11,8 @@ static const char *parse_text(Field field, Type type, Arena *arena, Value *value
     *value = value_bytes(VALUE_TEXT, field.text, field.length);
     bool fits = type.size == 0 || field.length <= type.size ||
                 g_utf8_strlen(field.text, field.length) <= type.size;
-    return fits ? NULL : "has more characters than its type holds; correct it, or widen the type";
+    return fits ? nullptr
+                : "has more characters than its type holds; correct it, or widen the type";
 }
 
 static const char *parse_boolean(Field field, Value *value)
@@ -21,7 +22,7 @@ static const char *parse_boolean(Field field, Value *value)
         if (strlen(words[i]) == field.length &&
             g_ascii_strncasecmp(words[i], field.text, field.length) == 0) {
             *value = value_number(VALUE_BOOLEAN, (int64_t)(i % 2));
-            return NULL;
+            return nullptr;
         }
     }
     return "is not one of true/false, t/f, yes/no, y/n or 1/0";
@@ -29,23 +30,24 @@ static const char *parse_boolean(Field field, Value *value)
 
 static const char *read_clock_time(Field field, const ParseOptions *options, ClockTime *time)
 {
-    *time = (ClockTime){0};
+    *time = (ClockTime){};
     if ((!options->format || field.native) &&
         instant_parse(field.text, field.length, &time->wall)) {
-        return NULL;
+        return nullptr;
     }
     if (!options->format) {
         return clock_text_read(field, options->date_order, time);
     }
     /* A native value that is no time, such as the number 20240131, still needs the format. */
     const char *fault = clock_text_read_as(field, options->format, time);
-    return fault && field.native && !clock_text_read(field, DATE_ORDER_UNSET, time) ? NULL : fault;
+    return fault && field.native && !clock_text_read(field, DATE_ORDER_UNSET, time) ? nullptr
+                                                                                    : fault;
 }
 
 static bool is_storable(Instant instant)
 {
-    static const Instant year_1 = -719162 * INSTANT_DAY;
-    static const Instant year_10000 = 2932897 * INSTANT_DAY;
+    constexpr Instant year_1 = -719162 * INSTANT_DAY;
+    constexpr Instant year_10000 = 2932897 * INSTANT_DAY;
     return instant >= year_1 && instant < year_10000;
 }
 
@@ -76,7 +78,7 @@ static const char *parse_instant(Field field, ValueKind kind, const ParseOptions
     Instant instant =
         kind == VALUE_DATE ? time.wall : clock_time_in_utc(time, options->zone, options->high_date);
     *value = value_number(kind, instant);
-    return is_storable(instant) ? NULL : "lies outside the years 1 to 9999";
+    return is_storable(instant) ? nullptr : "lies outside the years 1 to 9999";
 }
 
 const char *parse_value(const Field *field, Type type, const ParseOptions *options, Arena *arena,
@@ -108,16 +110,16 @@ bool parse_typed(const char *text, Type type, const ParseOptions *options, Arena
     Field field = field_of(arena_copy(arena, text, length), length);
     field = options->keeps_spaces ? field : field_trim(field);
     *value = VALUE_NONE;
-    const char *fault = field.length ? parse_value(&field, type, options, arena, value) : NULL;
+    const char *fault = field.length ? parse_value(&field, type, options, arena, value) : nullptr;
     return !fault || FAIL(error, "\"%s\" %s", text, fault);
 }
 
 bool parse_time(const char *text, GTimeZone *zone, Instant *time, GError **error)
 {
-    g_auto(Arena) arena = {0};
+    g_auto(Arena) arena = {};
     Value value;
     if (!parse_typed(text, TYPE_OF(VALUE_TIMESTAMP), &(ParseOptions){.zone = zone}, &arena, &value,
-                     NULL) ||
+                     nullptr) ||
         value.kind == VALUE_NULL) {
         return FAIL_AS(error, ERROR_USAGE,
                        "\"%s\" is not a time; write 2024-01-31 or 2024-01-31T09:30:00", text);

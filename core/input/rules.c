@@ -58,7 +58,7 @@ static bool read_check(Rules *rules, Rule *rule, GError **error)
         kinds[i] = operand->type.kind;
     }
     rule->check = expr_new(sql, (const char *const *)names, kinds, error);
-    return rule->check != NULL;
+    return rule->check != nullptr;
 }
 
 Rules *rules_new(const Model *model, const Entity *entity, const bool *exempt,
@@ -68,7 +68,7 @@ Rules *rules_new(const Model *model, const Entity *entity, const bool *exempt,
     *rules = (Rules){.entity = entity,
                      .references = references,
                      .rules = g_new0(Rule, entity->column_count),
-                     .reason = g_string_new(NULL)};
+                     .reason = g_string_new(nullptr)};
     for (size_t i = 0; i < entity->column_count; i++) {
         const Column *column = &entity->columns[i];
         if ((exempt && exempt[i]) ||
@@ -80,7 +80,7 @@ Rules *rules_new(const Model *model, const Entity *entity, const bool *exempt,
         if ((column->one_of && !read_allowed(rules, model, rule, error)) ||
             (column->check && !read_check(rules, rule, error))) {
             g_prefix_error(error, "the rules of %s.%s: ", entity->name, column->name);
-            return NULL;
+            return nullptr;
         }
     }
     return g_steal_pointer(&rules);
@@ -136,7 +136,7 @@ static const char *test_check(Rules *rules, const Rule *rule, const Value *value
     Truth truth;
     const char *fault = expr_test(rule->check, rule->arguments, &truth);
     if (!fault && truth != TRUTH_FALSE) {
-        return NULL;
+        return nullptr;
     }
     return describe(rules, column, &values[rule->column], "fails the check `%s`%s%s", column->check,
                     fault ? ": " : "", fault ? fault : "");
@@ -149,7 +149,7 @@ static bool test_rule(Rules *rules, const Rule *rule, const Value *values, const
     const Value *value = &values[rule->column];
     if (value->kind == VALUE_NULL) {
         *reason =
-            column->required ? describe(rules, column, value, "is empty, but required") : NULL;
+            column->required ? describe(rules, column, value, "is empty, but required") : nullptr;
         return true;
     }
     if (column->one_of && !is_allowed(rule, column, value)) {
@@ -157,7 +157,7 @@ static bool test_rule(Rules *rules, const Rule *rule, const Value *values, const
         *reason = describe(rules, column, value, "is not in one_of: %s", list);
         return true;
     }
-    *reason = rule->check ? test_check(rules, rule, values) : NULL;
+    *reason = rule->check ? test_check(rules, rule, values) : nullptr;
     bool found = true;
     if (!*reason && column->references && rules->references.test &&
         !rules->references.test(rules->references.context, rule->column, value, &found, error)) {
@@ -173,7 +173,7 @@ static bool test_rule(Rules *rules, const Rule *rule, const Value *values, const
 
 bool rules_test(Rules *rules, const Value *values, Breach *breach, GError **error)
 {
-    *breach = (Breach){0};
+    *breach = (Breach){};
     for (size_t i = 0; i < rules->count && !breach->reason; i++) {
         breach->column = rules->rules[i].column;
         if (!test_rule(rules, &rules->rules[i], values, &breach->reason, error)) {

@@ -20,7 +20,7 @@ typedef struct {
 
 static uint64_t number_of(const char *text)
 {
-    return g_ascii_strtoull(text, NULL, 10);
+    return g_ascii_strtoull(text, nullptr, 10);
 }
 
 static void start_cell(Reader *reader, Element *element)
@@ -39,13 +39,13 @@ static void start_cell(Reader *reader, Element *element)
                                                       : CELL_TEXT;
     const GArray *styles = reader->workbook->styles;
     uint64_t style = number_of(element_attribute(element, "s"));
-    reader->style = style < styles->len ? g_array_index(styles, CellStyle, style) : (CellStyle){0};
+    reader->style = style < styles->len ? g_array_index(styles, CellStyle, style) : (CellStyle){};
     reader->has_formula = false;
     g_string_truncate(reader->rich.text, 0);
 }
 
 static bool on_start(void *context, const char *name, Element *element,
-                     G_GNUC_UNUSED GError **error)
+                     [[maybe_unused]] GError **error)
 {
     Reader *reader = context;
     if (strcmp(name, "c") == 0) {
@@ -116,12 +116,12 @@ static Grid *read_sheet(const Content *content, const Workbook *workbook, const 
                                  ? g_strdup_printf("%s, sheet %s", content->label, sheet->name)
                                  : g_strdup(content->label);
     g_autoptr(Grid) grid = grid_new(content, label);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     Reader reader = {.workbook = workbook, .label = label, .grid = grid, .rich.text = text};
     return package_read(workbook->package, sheet->part, &(PartReader){on_start, on_end}, &reader,
                         error)
                ? g_steal_pointer(&grid)
-               : NULL;
+               : nullptr;
 }
 
 /* By its name in any case, else by its number. */
@@ -139,12 +139,12 @@ static const Sheet *find_sheet(const Content *content, const Workbook *workbook,
         g_ptr_array_add(names, sheet->name);
     }
     guint64 number;
-    if (g_ascii_string_to_unsigned(name, 10, 1, workbook->sheets->len, &number, NULL)) {
+    if (g_ascii_string_to_unsigned(name, 10, 1, workbook->sheets->len, &number, nullptr)) {
         return &g_array_index(workbook->sheets, Sheet, number - 1);
     }
     g_autofree char *advice = name_advice(name, names);
     error_set(error, ERROR_FAILED, "%s has no sheet '%s': %s", content->label, name, advice);
-    return NULL;
+    return nullptr;
 }
 
 /* Without `sheet`, it reads the first visible one that has a header. */
@@ -153,18 +153,18 @@ Input *transcribe_workbook(Content *content, GError **error)
     g_autoptr(Workbook) workbook =
         workbook_open(content->spool, content->label, content->options->spill_folder, error);
     const char *name = content->options->settings->sheet;
-    const Sheet *named = workbook && name ? find_sheet(content, workbook, error) : NULL;
+    const Sheet *named = workbook && name ? find_sheet(content, workbook, error) : nullptr;
     if (!workbook || (name && !named)) {
-        return NULL;
+        return nullptr;
     }
-    g_autoptr(GError) first_fault = NULL;
+    g_autoptr(GError) first_fault = nullptr;
     for (guint i = 0; i < workbook->sheets->len; i++) {
         const Sheet *sheet = &g_array_index(workbook->sheets, Sheet, i);
         if (named ? sheet != named : sheet->hidden) {
             continue;
         }
         g_autoptr(Grid) grid = read_sheet(content, workbook, sheet, error);
-        Input *input = grid ? grid_finish(grid, first_fault ? NULL : &first_fault) : NULL;
+        Input *input = grid ? grid_finish(grid, first_fault ? nullptr : &first_fault) : nullptr;
         if (!grid || input) {
             return input;
         }
@@ -175,5 +175,5 @@ Input *transcribe_workbook(Content *content, GError **error)
         error_set(error, ERROR_FAILED, "%s has only hidden sheets; name one as `sheet` under input",
                   content->label);
     }
-    return NULL;
+    return nullptr;
 }

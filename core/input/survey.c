@@ -5,8 +5,11 @@
 #include <xxhash.h>
 
 /* SQLite keeps a decimal of up to 15 digits as a number. */
-enum { ROOMY_DIGITS = 15, SPARE_DIGITS = 2, MOST_DIGITS = 38, REAL_DIGITS = 17 };
-enum { MOST_HASHES = 4 << 20 };
+constexpr int ROOMY_DIGITS = 15;
+constexpr int SPARE_DIGITS = 2;
+constexpr int MOST_DIGITS = 38;
+constexpr int REAL_DIGITS = 17;
+constexpr int MOST_HASHES = 4 << 20;
 
 /* What all of a field's values so far have in common. */
 typedef struct {
@@ -72,7 +75,7 @@ static bool scan_finish(Scan *scan, GError **error)
 
 static bool field_has(Field field, char character)
 {
-    return memchr(field.text, character, field.length) != NULL;
+    return memchr(field.text, character, field.length) != nullptr;
 }
 
 /* `007`, `+4712345678` and `12E3` are more likely codes, which would lose their spelling. */
@@ -106,7 +109,7 @@ static void weigh_number(Scan *scan, Field field, Evidence *evidence)
     }
     /* `1.50` asks for two places, although one would hold it. */
     char mark = (char)(scan->parse.decimal_mark == ',' && !field.native ? ',' : '.');
-    const char *written = has_exponent ? NULL : memchr(field.text, mark, field.length);
+    const char *written = has_exponent ? nullptr : memchr(field.text, mark, field.length);
     fraction = written ? (uint32_t)(field.text + field.length - written - 1) : fraction;
 
     evidence->has_point |= fraction > 0;
@@ -188,7 +191,7 @@ static const Type *declared_type(const Type *declared, size_t index)
 {
     return declared && declared[index].kind != VALUE_NULL && declared[index].kind != VALUE_BLOB
                ? &declared[index]
-               : NULL;
+               : nullptr;
 }
 
 FieldSurvey *survey_fields(Input *input, const Type *declared, const InputSettings *settings,
@@ -210,7 +213,7 @@ FieldSurvey *survey_fields(Input *input, const Type *declared, const InputSettin
         const Type *type = declared_type(declared, i);
         surveys[i].type = type && !evidence[i].not_declared ? *type : conclude(&evidence[i]);
     }
-    return scan_finish(&scan, error) ? g_steal_pointer(&surveys) : NULL;
+    return scan_finish(&scan, error) ? g_steal_pointer(&surveys) : nullptr;
 }
 
 /* Never 0. */

@@ -7,7 +7,11 @@
 
 /* A packed field is its length and these flags, in groups of 7 bits, lowest first; then its text.
  */
-enum { FLAG_NATIVE = 1, FLAG_DAMAGED = 2, FLAG_BITS = 2, MORE = 0x80, LONGEST_PREFIX = 5 };
+constexpr int FLAG_NATIVE = 1;
+constexpr int FLAG_DAMAGED = 2;
+constexpr int FLAG_BITS = 2;
+constexpr int MORE = 0x80;
+constexpr int LONGEST_PREFIX = 5;
 
 /* On a tape, this stands before each row's packed fields. */
 typedef struct {
@@ -46,7 +50,7 @@ static inline Field unpack_field(const char **at, const char *end)
 {
     uint64_t prefix = 0;
     for (unsigned shift = 0; *at < end && shift < 7 * LONGEST_PREFIX; shift += 7) {
-        uint8_t byte = (uint8_t) * (*at)++;
+        uint8_t byte = (uint8_t)*(*at)++;
         prefix |= (uint64_t)(byte & ~MORE) << shift;
         if (byte < MORE) {
             break;
@@ -88,7 +92,8 @@ static RowStart row_start(const char *bytes)
     return start;
 }
 
-static int64_t tape_cut(G_GNUC_UNUSED const Input *input, Block *block, G_GNUC_UNUSED bool last)
+static int64_t tape_cut([[maybe_unused]] const Input *input, Block *block,
+                        [[maybe_unused]] bool last)
 {
     size_t whole = 0;
     while (block->length - whole >= sizeof(RowStart) &&
@@ -99,8 +104,8 @@ static int64_t tape_cut(G_GNUC_UNUSED const Input *input, Block *block, G_GNUC_U
     return 0;
 }
 
-static bool tape_split(G_GNUC_UNUSED const Input *input, Block *block, Field *fields, RawRow *row,
-                       G_GNUC_UNUSED GError **error)
+static bool tape_split([[maybe_unused]] const Input *input, Block *block, Field *fields,
+                       RawRow *row, [[maybe_unused]] GError **error)
 {
     RowStart start = row_start(block->bytes + block->at);
     const char *at = block->bytes + block->at + sizeof start;
@@ -119,8 +124,9 @@ static const Format tape_format = {.cut = tape_cut, .split = tape_split};
 Tape *tape_new(const char *spill_folder)
 {
     Tape *tape = g_new(Tape, 1);
-    *tape = (Tape){
-        .spool = decode_spool_new(spill_folder), .row = g_string_new(NULL), .label = "the input"};
+    *tape = (Tape){.spool = decode_spool_new(spill_folder),
+                   .row = g_string_new(nullptr),
+                   .label = "the input"};
     return tape;
 }
 

@@ -2,9 +2,10 @@
 
 #include "core/model/names.h"
 
-enum { EXCERPT_CHARACTERS = 60 };
+constexpr int EXCERPT_CHARACTERS = 60;
 /* GLib composes in quadratic time, so long text goes to it in pieces. */
-enum { SHORTEST_PIECE = 256, LONGEST_PIECE = 1024 };
+constexpr int SHORTEST_PIECE = 256;
+constexpr int LONGEST_PIECE = 1024;
 
 static bool is_white_space(gunichar character)
 {
@@ -129,12 +130,13 @@ bool text_check_utf8(const char *bytes, size_t length, const char *label, int64_
 
 int64_t text_count_lines(const char *bytes, size_t length)
 {
-    enum { LANES = 16, MOST_IN_A_LANE = 255 };
+    constexpr int LANES = 16;
+    constexpr int MOST_IN_A_LANE = 255;
     int64_t lines = 0;
     size_t at = 0;
     /* Loops of a fixed length, which compilers turn into vector instructions. */
     while (length - at > LANES) {
-        uint8_t counts[LANES] = {0};
+        uint8_t counts[LANES] = {};
         for (int round = 0; round < MOST_IN_A_LANE && length - at > LANES; round++, at += LANES) {
             const char *part = bytes + at;
             for (size_t i = 0; i < LANES; i++) {
@@ -175,7 +177,7 @@ char *field_name_normal(const char *name)
 {
     g_autofree char *valid = g_utf8_make_valid(name, -1);
     g_autofree char *folded = name_fold(valid);
-    GString *normal = g_string_new(NULL);
+    GString *normal = g_string_new(nullptr);
     bool in_word = false;
     for (const char *at = folded; *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);

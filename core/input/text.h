@@ -90,7 +90,7 @@ bool text_check_utf8(const char *bytes, size_t length, const char *label, int64_
 /* How many lines end in these bytes, at LF, CRLF or CR. */
 int64_t text_count_lines(const char *bytes, size_t length);
 
-enum { LONGEST_FIELD_NAME = 4096 };
+constexpr int LONGEST_FIELD_NAME = 4096;
 
 /* A name for the header: trimmed, and empty if it has no letter or digit to be matched by. */
 char *field_spelled_name(Field field);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Far more sheets, relations or styles than Excel can make. */
-enum { MOST_ENTRIES = 1 << 17 };
+constexpr int MOST_ENTRIES = 1 << 17;
 
 /* What a part refers to. */
 typedef struct {
@@ -73,7 +73,7 @@ static bool on_workbook_element(void *context, const char *name, Element *elemen
         if (part) {
             Sheet sheet = {.part = g_strdup(part),
                            .name = g_strdup(element_attribute(element, "name"))};
-            sheet.hidden = strstr(element_attribute(element, "state"), "idden") != NULL;
+            sheet.hidden = strstr(element_attribute(element, "state"), "idden") != nullptr;
             g_array_append_val(workbook->sheets, sheet);
         }
     }
@@ -86,7 +86,7 @@ static bool on_style_element(void *context, const char *name, Element *element, 
     GArray *styles = loader->workbook->styles;
     loader->in_formats |= strcmp(name, "numFmts") == 0;
     loader->in_cell_styles |= strcmp(name, "cellXfs") == 0;
-    int id = (int)g_ascii_strtoll(element_attribute(element, "numFmtId"), NULL, 10);
+    int id = (int)g_ascii_strtoll(element_attribute(element, "numFmtId"), nullptr, 10);
     if (loader->in_formats && strcmp(name, "numFmt") == 0) {
         CellStyle style = cell_style_of_code(element_attribute(element, "formatCode"));
         g_hash_table_insert(loader->formats, GINT_TO_POINTER(id), g_memdup2(&style, sizeof style));
@@ -99,8 +99,8 @@ static bool on_style_element(void *context, const char *name, Element *element, 
                          styles->len + g_hash_table_size(loader->formats), error);
 }
 
-static bool on_style_end(void *context, const char *name, G_GNUC_UNUSED const GString *text,
-                         G_GNUC_UNUSED GError **error)
+static bool on_style_end(void *context, const char *name, [[maybe_unused]] const GString *text,
+                         [[maybe_unused]] GError **error)
 {
     Loader *loader = context;
     loader->in_formats &= strcmp(name, "numFmts") != 0;
@@ -110,14 +110,13 @@ static bool on_style_end(void *context, const char *name, G_GNUC_UNUSED const GS
 
 void workbook_append_text(GString *out, const char *text)
 {
-    enum { ESCAPE_LENGTH = 7 };
     for (const char *escape; (escape = strstr(text, "_x"));) {
         bool valid = strspn(escape + 2, "0123456789ABCDEFabcdef") == 4 && escape[6] == '_';
         g_string_append_len(out, text, escape - text + (valid ? 0 : 2));
         if (valid) {
-            g_string_append_unichar(out, (gunichar)g_ascii_strtoull(escape + 2, NULL, 16));
+            g_string_append_unichar(out, (gunichar)g_ascii_strtoull(escape + 2, nullptr, 16));
         }
-        text = escape + (valid ? ESCAPE_LENGTH : 2);
+        text = escape + (valid ? strlen("_x0000_") : strlen("_x"));
     }
     g_string_append(out, text);
 }
@@ -136,8 +135,8 @@ void rich_text_end(RichText *rich, const char *name, const GString *text)
     }
 }
 
-static bool on_string_element(void *context, const char *name, G_GNUC_UNUSED Element *element,
-                              G_GNUC_UNUSED GError **error)
+static bool on_string_element(void *context, const char *name, [[maybe_unused]] Element *element,
+                              [[maybe_unused]] GError **error)
 {
     rich_text_start(&((Loader *)context)->rich, name);
     return true;
@@ -218,17 +217,17 @@ Workbook *workbook_open(const Spool *spool, const char *label, const char *spill
     g_array_set_clear_func(workbook->sheets, sheet_clear);
     g_autoptr(GHashTable) by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) by_kind = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autoptr(GHashTable) formats = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GHashTable) formats = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free);
+    g_autoptr(GString) text = g_string_new(nullptr);
     Loader loader = {
         .workbook = workbook,
         .relations = {.package = workbook->package, .by_id = by_id, .by_kind = by_kind},
         .formats = formats,
         .rich.text = text};
     bool ok = workbook->package &&
-              spool_append(workbook->string_ends, &(uint64_t){0}, sizeof(uint64_t), error) &&
+              spool_append(workbook->string_ends, &(uint64_t){}, sizeof(uint64_t), error) &&
               read_parts(&loader, error);
-    return ok ? g_steal_pointer(&workbook) : NULL;
+    return ok ? g_steal_pointer(&workbook) : nullptr;
 }
 
 void workbook_free(Workbook *workbook)

@@ -23,10 +23,10 @@ typedef struct {
 /* SQLite has one writer, and no sign of life is worth waiting for it. */
 static bool run_if_free(Db *db, const char *sql, DbArgs args)
 {
-    if (!db_lock(db, &(DbLock){"#agents", .shared = true}, 1, false, NULL)) {
+    if (!db_lock(db, &(DbLock){"#agents", .shared = true}, 1, false, nullptr)) {
         return false;
     }
-    bool ok = db_run(db, sql, args, NULL);
+    bool ok = db_run(db, sql, args, nullptr);
     db_unlock(db);
     return ok;
 }
@@ -57,14 +57,14 @@ static bool is_dismissed(Agent *agent)
 {
     int64_t count;
     if (!db_integer(agent->warehouse->db, "SELECT value FROM sk_counters WHERE name = 'dismissals'",
-                    DB_NO_ARGS, &count, NULL)) {
+                    DB_NO_ARGS, &count, nullptr)) {
         return false;
     }
     agent->dismissals = agent->dismissals < 0 ? count : agent->dismissals;
     return count != agent->dismissals;
 }
 
-static bool count_dismissal(Warehouse *warehouse, G_GNUC_UNUSED void *context, GError **error)
+static bool count_dismissal(Warehouse *warehouse, [[maybe_unused]] void *context, GError **error)
 {
     return db_run(warehouse->db,
                   "INSERT INTO sk_counters VALUES ('dismissals', 1) "
@@ -74,12 +74,12 @@ static bool count_dismissal(Warehouse *warehouse, G_GNUC_UNUSED void *context, G
 
 bool agents_dismiss(Warehouse *warehouse, GError **error)
 {
-    return warehouse_change(warehouse, NULL, count_dismissal, NULL, error);
+    return warehouse_change(warehouse, nullptr, count_dismissal, nullptr, error);
 }
 
 static void run_round(Agent *agent)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     show_life(agent);
     if (jobs_run(agent->warehouse, &agent->request, &error)) {
         g_clear_pointer(&agent->trouble, g_free);
@@ -134,5 +134,5 @@ bool agents_alive(Db *db, bool any_run_is_live, int *count, Instant *since, GErr
             *since = row[2].integer;
         }
     }
-    return rows != NULL;
+    return rows != nullptr;
 }

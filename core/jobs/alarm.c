@@ -10,18 +10,20 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { COMMAND_SECONDS = 60, POLL_MICROSECONDS = 5000, MOST_MESSAGE_CHARACTERS = 4000 };
+constexpr int COMMAND_SECONDS = 60;
+constexpr int POLL_MICROSECONDS = 5000;
+constexpr int MOST_MESSAGE_CHARACTERS = 4000;
 
 static bool select_time(Db *db, const char *sql, const Job *job, Instant *time, GError **error)
 {
     g_autoptr(Batch) rows = db_select(db, "t", sql, DB_ARGS(value_text(job->name)), error);
     *time = rows && rows->count ? value_instant(rows->values) : INSTANT_NONE;
-    return rows != NULL;
+    return rows != nullptr;
 }
 
 bool job_freshness(Warehouse *warehouse, const Job *job, Freshness *freshness, GError **error)
 {
-    *freshness = (Freshness){0};
+    *freshness = (Freshness){};
     if (!select_time(
             warehouse->db,
             "SELECT h.end_tsp FROM sk_runs r JOIN mapping_histories h ON h.run_no = r.run_no "
@@ -52,7 +54,7 @@ char *job_overdue_text(const Model *model, const Job *job, const Freshness *fres
 }
 
 /* In a group of its own, so that all that it starts can be ended with it. */
-static void lead_group(G_GNUC_UNUSED void *context)
+static void lead_group([[maybe_unused]] void *context)
 {
     setpgid(0, 0);
 }
@@ -61,9 +63,9 @@ static bool run_command(const char *command, GStrv environment, GError **error)
 {
     GPid child = 0;
     if (!g_spawn_async_with_fds(
-            NULL, (char *[]){(char *)"/bin/sh", (char *)"-c", (char *)command, NULL}, environment,
-            G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDIN_FROM_DEV_NULL, lead_group, NULL, &child, -1,
-            STDERR_FILENO, -1, error)) {
+            nullptr, (char *[]){(char *)"/bin/sh", (char *)"-c", (char *)command, nullptr},
+            environment, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDIN_FROM_DEV_NULL, lead_group,
+            nullptr, &child, -1, STDERR_FILENO, -1, error)) {
         return false;
     }
     Instant deadline = g_get_monotonic_time() + COMMAND_SECONDS * INSTANT_SECOND;
@@ -104,7 +106,7 @@ void alarm_raise(const Warehouse *warehouse, const JobsRequest *request, const J
     for (size_t i = 0; i < G_N_ELEMENTS(details); i++) {
         environment = g_environ_setenv(environment, details[i][0], details[i][1], TRUE);
     }
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (!run_command(job->on_failure, environment, &error)) {
         jobs_note(request, job->name, false, "its on_failure command failed: %s", error->message);
     }
@@ -114,7 +116,7 @@ void alarm_raise(const Warehouse *warehouse, const JobsRequest *request, const J
 static bool claim_alarm(Warehouse *warehouse, const Job *job, Instant since, bool *is_new,
                         GError **error)
 {
-    g_auto(DutyState) seen = {0}, state = {0};
+    g_auto(DutyState) seen = {}, state = {};
     *is_new = false;
     if (!duty_state_read(warehouse->db, job->name, &seen, error)) {
         return false;
@@ -137,7 +139,7 @@ bool alarm_if_overdue(Warehouse *warehouse, const JobsRequest *request, const Jo
                       GError **error)
 {
     g_autoptr(Model) model = model_ref(warehouse->model);
-    Freshness freshness = {0};
+    Freshness freshness = {};
     bool is_new = false;
     if ((job->expect_every.count && !job_freshness(warehouse, job, &freshness, error)) ||
         (freshness.is_overdue && !request->dry_run &&

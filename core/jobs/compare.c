@@ -32,7 +32,7 @@ static bool is_requested(const Model *model, const CheckRequest *request, const 
 {
     bool is_named = !request->entities || !request->entities[0];
     for (size_t i = 0; !is_named && request->entities[i]; i++) {
-        is_named = model_entity(model, request->entities[i], NULL) == entity;
+        is_named = model_entity(model, request->entities[i], nullptr) == entity;
     }
     return is_named;
 }
@@ -40,7 +40,7 @@ static bool is_requested(const Model *model, const CheckRequest *request, const 
 /* Takes over `fault`. */
 static void report(const CheckRequest *request, const Entity *entity, const Value *key, char *fault)
 {
-    g_autofree char *key_text = key ? member_key_to_text(entity, key) : NULL;
+    g_autofree char *key_text = key ? member_key_to_text(entity, key) : nullptr;
     request->found(request->context, &(Finding){entity, key, key_text, 0, fault});
     g_free(fault);
 }
@@ -55,7 +55,7 @@ bool jobs_check_overdue(Warehouse *warehouse, const CheckRequest *request, GErro
         }
         if (freshness.is_overdue && is_requested(model, request, job->entity)) {
             g_autofree char *text = job_overdue_text(model, job, &freshness);
-            report(request, job->entity, NULL,
+            report(request, job->entity, nullptr,
                    g_strdup_printf("the job %s is %s", job->name, text));
         }
     }
@@ -117,8 +117,8 @@ static bool note_members(const JobReader *reader, Input *input, GHashTable *hash
     return ok;
 }
 
-static bool hand_over(void *context, G_GNUC_UNUSED const InputOptions *options, GArray *parts,
-                      G_GNUC_UNUSED GError **error)
+static bool hand_over(void *context, [[maybe_unused]] const InputOptions *options, GArray *parts,
+                      [[maybe_unused]] GError **error)
 {
     GArray *own = ((Comparison *)context)->parts;
     g_array_append_vals(parts, own->data, own->len);
@@ -126,7 +126,7 @@ static bool hand_over(void *context, G_GNUC_UNUSED const InputOptions *options, 
     return true;
 }
 
-static void relay_progress(void *context, G_GNUC_UNUSED const DbProgress *progress)
+static void relay_progress(void *context, [[maybe_unused]] const DbProgress *progress)
 {
     Comparison *comparison = context;
     const CheckRequest *request = comparison->request;
@@ -135,7 +135,7 @@ static void relay_progress(void *context, G_GNUC_UNUSED const DbProgress *progre
         !request->progress(request->context, comparison->entity, comparison->fraction);
 }
 
-static void add_hash(void *hash, G_GNUC_UNUSED void *value, void *hashes)
+static void add_hash(void *hash, [[maybe_unused]] void *value, void *hashes)
 {
     g_hash_table_add(hashes, hash);
 }
@@ -157,15 +157,15 @@ static bool try_parts(Comparison *comparison, Instant as_of, GError **error)
                            .open = hand_over,
                            .changed = report_change,
                            .context = comparison};
-    g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) members = g_hash_table_new(nullptr, nullptr);
     Input *rows = g_array_index(comparison->parts, LoadPart, 0).input;
-    g_auto(RunResult) result = {0};
-    relay_progress(comparison, NULL);
+    g_auto(RunResult) result = {};
+    relay_progress(comparison, nullptr);
     if (comparison->is_cancelled) {
         return FAIL_AS(error, ERROR_CANCELLED, "cancelled");
     }
     if ((reader->settings->feed != FEED_SNAPSHOT &&
-         !note_members(reader, rows, members, NULL, error)) ||
+         !note_members(reader, rows, members, nullptr, error)) ||
         !load_run(comparison->warehouse, &request, &result, error)) {
         return false;
     }
@@ -182,8 +182,8 @@ static bool compare_files(Comparison *comparison, GError **error)
 {
     const JobReader *reader = comparison->reader;
     g_autoptr(JobFiles) files = job_files_read(reader, LOOK_FOLDERS, error);
-    comparison->settled = g_hash_table_new(NULL, NULL);
-    bool ok = files != NULL, is_done = false;
+    comparison->settled = g_hash_table_new(nullptr, nullptr);
+    bool ok = files != nullptr, is_done = false;
     for (guint i = ok ? files->all->len : 0; ok && i-- > 0;) {
         const JobFile *file = files->all->pdata[i];
         if (file->entry.state != SLICE_DONE) {
@@ -212,8 +212,8 @@ static bool pass_over_pending(Comparison *comparison, SliceRows *rows, GError **
     if (reader->settings->feed == FEED_SNAPSHOT) {
         return slice_rows_skip(rows, INSTANT_NEVER, &comparison->pending, error);
     }
-    g_autoptr(Input) rest = slice_rows_take(rows, NULL, INSTANT_NEVER, error);
-    g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);
+    g_autoptr(Input) rest = slice_rows_take(rows, nullptr, INSTANT_NEVER, error);
+    g_autoptr(GHashTable) members = g_hash_table_new(nullptr, nullptr);
     if (!rest || !note_members(reader, rest, members, &comparison->pending, error)) {
         return false;
     }
@@ -236,13 +236,13 @@ static bool compare_slices(Comparison *comparison, GError **error)
     Instant reached = MAX(progress.loaded_to + 1, progress.read_to);
     SliceRange range = {job->slice.start, instant_now() + 1, .known_to = INSTANT_NONE};
     g_autoptr(SliceRows) rows = slice_rows_read(reader, &range, error);
-    g_autoptr(Input) taken = NULL;
+    g_autoptr(Input) taken = nullptr;
     /* Of snapshots, only the last slice counts. */
     while (rows && slice_rows_next(rows) < reached) {
         int64_t number = grid_number(reader->model, job, slice_rows_next(rows));
         Instant end = is_snapshot ? grid_bound(reader->model, job, number + 1) : reached;
         g_clear_pointer(&taken, input_free);
-        taken = slice_rows_take(rows, NULL, MIN(end, reached), error);
+        taken = slice_rows_take(rows, nullptr, MIN(end, reached), error);
         if (!taken) {
             return false;
         }
@@ -257,14 +257,15 @@ static bool compare_slices(Comparison *comparison, GError **error)
 static bool compare_whole(Comparison *comparison, GError **error)
 {
     g_autoptr(SourceView) view = source_view_open_job(comparison->reader, false, error);
-    return parts_add(comparison->parts, view ? source_view_input(view, ALL_ROWS, error) : NULL) &&
+    return parts_add(comparison->parts,
+                     view ? source_view_input(view, ALL_ROWS, error) : nullptr) &&
            try_parts(comparison, INSTANT_NONE, error);
 }
 
 static bool compare_job(Comparison *comparison, const Job *job, GError **error)
 {
-    g_auto(JobReader) reader = {0};
-    g_autoptr(GError) failure = NULL;
+    g_auto(JobReader) reader = {};
+    g_autoptr(GError) failure = nullptr;
     Warehouse *warehouse = comparison->warehouse;
     comparison->reader = &reader;
     comparison->pending = 0;
@@ -277,7 +278,7 @@ static bool compare_job(Comparison *comparison, const Job *job, GError **error)
             (job->slice.column ? compare_slices : compare_whole)(comparison, &failure);
         }
     }
-    comparison->reader = NULL;
+    comparison->reader = nullptr;
     g_clear_pointer(&comparison->settled, g_hash_table_unref);
     for (guint i = 0; i < comparison->parts->len; i++) {
         input_free(g_array_index(comparison->parts, LoadPart, i).input);
@@ -290,7 +291,7 @@ static bool compare_job(Comparison *comparison, const Job *job, GError **error)
     if (failure) {
         comparison->has_all = false;
         report(
-            comparison->request, job->entity, NULL,
+            comparison->request, job->entity, nullptr,
             g_strdup_printf("the source of %s can't be compared: %s", job->name, failure->message));
     } else if (comparison->pending && comparison->request->pending) {
         comparison->request->pending(comparison->request->context, job, comparison->pending,
@@ -299,7 +300,7 @@ static bool compare_job(Comparison *comparison, const Job *job, GError **error)
     return true;
 }
 
-static bool report_if_unmentioned(void *context, const Value *key, G_GNUC_UNUSED GError **error)
+static bool report_if_unmentioned(void *context, const Value *key, [[maybe_unused]] GError **error)
 {
     const Comparison *comparison = context;
     if (!g_hash_table_contains(comparison->mentioned, hash_of(comparison, key))) {
@@ -332,7 +333,7 @@ static bool shares_members(const Job *a, const Job *b)
 static bool compare_group(Warehouse *warehouse, const Model *model, const CheckRequest *request,
                           const Job *first, GError **error)
 {
-    g_autoptr(GHashTable) mentioned = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) mentioned = g_hash_table_new(nullptr, nullptr);
     g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(LoadPart));
     Comparison comparison = {warehouse,       request,       first->entity, .mentioned = mentioned,
                              .has_all = true, .parts = parts};
@@ -356,7 +357,7 @@ bool jobs_check_sources(Warehouse *warehouse, const CheckRequest *request, GErro
 {
     /* On a connection that only reads, a dry run takes no lock. */
     g_autoptr(Warehouse) own =
-        warehouse->mode == DB_READ ? NULL : warehouse_open(warehouse->target, DB_READ, error);
+        warehouse->mode == DB_READ ? nullptr : warehouse_open(warehouse->target, DB_READ, error);
     Warehouse *reading = warehouse->mode == DB_READ ? warehouse : own;
     if (!reading || !warehouse_refresh(reading, error)) {
         return false;

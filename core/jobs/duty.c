@@ -18,8 +18,8 @@ Duty duty_of_flow(const Model *model, const Flow *flow)
 
 bool duty_find(const Model *model, const char *name, Duty *duty, GError **error)
 {
-    const Job *job = model_job(model, name, NULL);
-    const Flow *flow = job ? NULL : model_flow(model, name, NULL);
+    const Job *job = model_job(model, name, nullptr);
+    const Flow *flow = job ? nullptr : model_flow(model, name, nullptr);
     if (job || flow) {
         *duty = job ? duty_of_job(model, job) : duty_of_flow(model, flow);
         return true;
@@ -38,11 +38,11 @@ bool duty_find(const Model *model, const char *name, Duty *duty, GError **error)
 const Job *duty_job(const Duty *duty, int64_t step)
 {
     if (duty->job) {
-        return step == 0 ? duty->job : NULL;
+        return step == 0 ? duty->job : nullptr;
     }
     return step < g_strv_length(duty->flow->jobs)
-               ? model_job(duty->model, duty->flow->jobs[step], NULL)
-               : NULL;
+               ? model_job(duty->model, duty->flow->jobs[step], nullptr)
+               : nullptr;
 }
 
 const Schedule *duty_schedule(const Duty *duty)
@@ -119,7 +119,7 @@ bool duty_state_read(Db *db, const char *name, DutyState *state, GError **error)
                   "SELECT served_at, step, retry_at, failures, failure, failed_job, failed_at, "
                   "failed_run, alarmed_for FROM sk_duties WHERE name = $1",
                   DB_ARGS(value_text(name)), error);
-    const Value *row = rows && rows->count ? rows->values : (const Value[9]){0};
+    const Value *row = rows && rows->count ? rows->values : (const Value[9]){};
     *state = (DutyState){.served_at = value_instant(&row[0]),
                          .step = row[1].integer,
                          .retry_at = value_instant(&row[2]),
@@ -129,7 +129,7 @@ bool duty_state_read(Db *db, const char *name, DutyState *state, GError **error)
                          .failed_at = value_instant(&row[6]),
                          .failed_run = row[7].integer,
                          .alarmed_for = value_instant(&row[8])};
-    return rows != NULL;
+    return rows != nullptr;
 }
 
 bool duty_state_write(Db *db, const char *name, const DutyState *state, GError **error)

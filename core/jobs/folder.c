@@ -14,7 +14,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { READ_SIZE = 1 << 16 };
+constexpr int READ_SIZE = 1 << 16;
 
 /* How long a file must have been left alone: where the system says that no writer has it open, and
  * where it can't say. */
@@ -27,7 +27,7 @@ enum { READ_SIZE = 1 << 16 };
 
 char *folder_quote(const char *text)
 {
-    GString *quoted = g_string_new(NULL);
+    GString *quoted = g_string_new(nullptr);
     for (; *text; text++) {
         g_string_append(quoted, strchr("\\*?[{}", *text) ? "\\" : "");
         g_string_append_c(quoted, *text);
@@ -35,7 +35,7 @@ char *folder_quote(const char *text)
     return g_string_free(quoted, FALSE);
 }
 
-static int is_fatal(G_GNUC_UNUSED const char *path, int cause)
+static int is_fatal([[maybe_unused]] const char *path, int cause)
 {
     return cause != ENOENT && cause != ENOTDIR;
 }
@@ -45,14 +45,14 @@ GStrv folder_match(const char *folder, const char *pattern, GError **error)
     DIR *listing = opendir(folder);
     if (!listing) {
         error_set(error, ERROR_FAILED, "cannot read the folder %s: %s", folder, g_strerror(errno));
-        return NULL;
+        return nullptr;
     }
     closedir(listing);
     g_autofree char *quoted = folder_quote(folder);
-    g_autofree char *whole = g_build_filename(quoted, pattern, NULL);
-    glob_t found = {0};
+    g_autofree char *whole = g_build_filename(quoted, pattern, nullptr);
+    glob_t found = {};
     int status = glob(whole, GLOB_NOSORT | GLOB_BRACE, is_fatal, &found);
-    GStrv paths = NULL;
+    GStrv paths = nullptr;
     if (status == 0 || status == GLOB_NOMATCH) {
         paths = status == 0 ? g_strdupv(found.gl_pathv) : g_new0(char *, 1);
     } else {
@@ -155,5 +155,5 @@ char *file_digest(const char *path, GError **error)
     if (fd >= 0) {
         close(fd);
     }
-    return ok ? g_strdup_printf("%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64) : NULL;
+    return ok ? g_strdup_printf("%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64) : nullptr;
 }

@@ -6,7 +6,7 @@
 
 static const char *keep(JobFiles *files, const char *text)
 {
-    return text ? arena_copy(&files->arena, text, strlen(text)) : NULL;
+    return text ? arena_copy(&files->arena, text, strlen(text)) : nullptr;
 }
 
 static FileEntry entry_of(JobFiles *files, const Value *row)
@@ -42,7 +42,7 @@ static char *name_within(const char *folder, const char *path)
 {
     const char *name = g_str_has_prefix(path, folder) ? path + strlen(folder) : path;
     name += strspn(name, "/");
-    return g_utf8_validate(name, -1, NULL) ? g_strdup(name) : g_strescape(name, NULL);
+    return g_utf8_validate(name, -1, nullptr) ? g_strdup(name) : g_strescape(name, nullptr);
 }
 
 static bool add_present(JobFiles *files, GHashTable *by_name, const Job *job, GError **error)
@@ -57,7 +57,7 @@ static bool add_present(JobFiles *files, GHashTable *by_name, const Job *job, GE
             file->stamp = stamp;
         }
     }
-    return paths != NULL;
+    return paths != nullptr;
 }
 
 static int compare_names(const void *a, const void *b)
@@ -70,7 +70,7 @@ static void put_in_order(JobFiles *files, GHashTable *by_name, GTimeZone *zone)
     g_autoptr(GArray) dated = g_array_new(FALSE, FALSE, sizeof(DatedFile));
     GHashTableIter each;
     g_hash_table_iter_init(&each, by_name);
-    for (void *name; g_hash_table_iter_next(&each, &name, NULL);) {
+    for (void *name; g_hash_table_iter_next(&each, &name, nullptr);) {
         g_array_append_vals(dated, &(DatedFile){name, parse_file_time(name, zone)}, 1);
     }
     g_array_sort(dated, compare_names);
@@ -90,7 +90,7 @@ JobFiles *job_files_read(const JobReader *reader, JobsLook look, GError **error)
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(Batch) entries = select_entries(reader, error);
     if (!entries || (look == LOOK_FOLDERS && !add_present(files, by_name, reader->job, error))) {
-        return NULL;
+        return nullptr;
     }
     for (size_t i = 0; i < entries->count; i++) {
         const Value *row = batch_row(entries, i);
@@ -99,7 +99,7 @@ JobFiles *job_files_read(const JobReader *reader, JobsLook look, GError **error)
         /* Of a file that is gone, it only matters whether it was loaded. */
         if (!file && (look == LOOK_STORED || entry.state == SLICE_DONE)) {
             g_autofree char *path =
-                g_build_filename(reader->job->source->location, row[0].text, NULL);
+                g_build_filename(reader->job->source->location, row[0].text, nullptr);
             file = add_file(files, by_name, row[0].text, path);
         }
         if (file) {
@@ -159,6 +159,6 @@ SliceState job_file_state(const JobFile *file)
     if (!file->is_present || !is_dealt_with(&file->entry) || job_file_is_unchanged(file)) {
         return file->entry.state;
     }
-    g_autofree char *digest = file_digest(file->path, NULL);
+    g_autofree char *digest = file_digest(file->path, nullptr);
     return file_entry_covers(&file->entry, digest) ? file->entry.state : SLICE_PENDING;
 }

@@ -27,10 +27,10 @@ bool jobs_note_undone(Warehouse *warehouse, int64_t run_no, bool named, GError *
                                       "RETURNING job, entity, file, digest, rewind_to",
                                       DB_ARGS(value_integer(run_no)), error);
     if (!rows || !rows->count) {
-        return rows != NULL;
+        return rows != nullptr;
     }
     const Value *run = rows->values;
-    const Job *job = model_job(warehouse->model, run[RUN_JOB].text, NULL);
+    const Job *job = model_job(warehouse->model, run[RUN_JOB].text, nullptr);
     if (!job || strcmp(job->entity->name, run[RUN_ENTITY].text) != 0) {
         return true;
     }
@@ -47,9 +47,9 @@ bool jobs_note_undone(Warehouse *warehouse, int64_t run_no, bool named, GError *
 
 char *jobs_undo_effect(const Model *model, const char *job_name)
 {
-    const Job *job = job_name ? model_job(model, job_name, NULL) : NULL;
+    const Job *job = job_name ? model_job(model, job_name, nullptr) : nullptr;
     if (!job || !job->source) {
-        return NULL;
+        return nullptr;
     }
     return job->files
                ? g_strdup_printf("%s passes over that file until its content changes", job->name)

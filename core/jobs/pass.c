@@ -79,7 +79,7 @@ static bool end_run(void *context, Run *run, GError **error)
            (!portion->store || portion->store(portion->context, run, error));
 }
 
-static bool open_portion(void *context, G_GNUC_UNUSED const InputOptions *options, GArray *parts,
+static bool open_portion(void *context, [[maybe_unused]] const InputOptions *options, GArray *parts,
                          GError **error)
 {
     const Portion *portion = ((const Loading *)context)->portion;
@@ -151,7 +151,7 @@ bool pass_load(Pass *pass, const Portion *portion, RunResult *result)
     Loading loading = {pass, portion};
     LoadRequest request = request_for(&loading);
     Warehouse *warehouse = pass->reader.warehouse;
-    GError *failure = NULL;
+    GError *failure = nullptr;
     bool ok = pass->reader.job->source ? load_run(warehouse, &request, result, &failure)
                                        : calendar_load(warehouse, &request.run, result, &failure);
     conclude(pass, portion->label, result, failure);
@@ -164,8 +164,8 @@ bool pass_has_news(const Pass *pass, const Portion *portion)
     LoadRequest request = request_for(&loading);
     request.run.dry_run = true;
     request.force = true; /* a guard's shares mean nothing in rows that are read again */
-    g_auto(RunResult) result = {0};
-    g_autoptr(GError) failure = NULL;
+    g_auto(RunResult) result = {};
+    g_autoptr(GError) failure = nullptr;
     if (!load_run(pass->reader.warehouse, &request, &result, &failure)) {
         return true;
     }
@@ -177,7 +177,7 @@ bool pass_has_news(const Pass *pass, const Portion *portion)
                : result.has_news;
 }
 
-static bool give_cause(G_GNUC_UNUSED Run *run, void *cause, GError **error)
+static bool give_cause([[maybe_unused]] Run *run, void *cause, GError **error)
 {
     g_propagate_error(error, g_error_copy(cause));
     return false;
@@ -186,12 +186,12 @@ static bool give_cause(G_GNUC_UNUSED Run *run, void *cause, GError **error)
 void pass_fail(Pass *pass, GError *cause)
 {
     const Job *job = pass->reader.job;
-    Portion portion = portion_new(job->source ? job->source->name : job->entity->name, NULL);
+    Portion portion = portion_new(job->source ? job->source->name : job->entity->name, nullptr);
     Loading loading = {pass, &portion};
     RunRequest request = request_for(&loading).run;
-    request.before = NULL;
-    g_auto(RunResult) result = {0};
-    g_autoptr(GError) ignored = NULL;
+    request.before = nullptr;
+    g_auto(RunResult) result = {};
+    g_autoptr(GError) ignored = nullptr;
     run_perform(pass->reader.warehouse, &request, give_cause, cause, &result, &ignored);
     conclude(pass, portion.label, &result, cause);
 }
@@ -199,7 +199,7 @@ void pass_fail(Pass *pass, GError *cause)
 static bool open_whole(void *reader, GArray *parts, GError **error)
 {
     g_autoptr(SourceView) view = source_view_open_job(reader, false, error);
-    return parts_add(parts, view ? source_view_input(view, ALL_ROWS, error) : NULL);
+    return parts_add(parts, view ? source_view_input(view, ALL_ROWS, error) : nullptr);
 }
 
 static bool store_whole(void *context, const Run *run, GError **error)
@@ -214,23 +214,23 @@ static void pass_whole(Pass *pass)
 {
     const Job *job = pass->reader.job;
     Progress progress;
-    GError *failure = NULL;
+    GError *failure = nullptr;
     if (!progress_read(pass->reader.warehouse->db, job, &progress, &failure)) {
         pass_fail(pass, failure);
         return;
     }
-    g_autofree char *label = job->source ? source_view_label(job->source, job->table) : NULL;
+    g_autofree char *label = job->source ? source_view_label(job->source, job->table) : nullptr;
     Portion portion = portion_new(label ? label : job->entity->name, &pass->reader);
     portion.rewind_to = progress.loaded_to;
     portion.open = open_whole;
     portion.store = store_whole;
-    g_auto(RunResult) result = {0};
+    g_auto(RunResult) result = {};
     pass_load(pass, &portion, &result);
 }
 
 void pass_run(Pass *pass, Warehouse *warehouse, const Job *job)
 {
-    GError *failure = NULL;
+    GError *failure = nullptr;
     if (!job_reader_open(&pass->reader, warehouse, warehouse->model, job, &failure)) {
         pass_fail(pass, failure);
         return;

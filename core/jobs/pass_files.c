@@ -57,17 +57,17 @@ static bool load_file(FilesPass *files)
     portion.digest = files->entry.digest;
     portion.open = open_file;
     portion.store = store_file;
-    g_auto(RunResult) result = {0};
+    g_auto(RunResult) result = {};
     if (pass_load(pass, &portion, &result)) {
         return true;
     }
     if (result.status == RUN_CANCELLED) {
         return false;
     }
-    FileEntry failed = {SLICE_FAILED, files->entry.digest, NULL, result.run_no};
+    FileEntry failed = {SLICE_FAILED, files->entry.digest, nullptr, result.run_no};
     return pass->request->dry_run ||
            (result.run_no && job_files_store(pass->reader.warehouse->db, pass->reader.job,
-                                             file->name, &failed, NULL));
+                                             file->name, &failed, nullptr));
 }
 
 static bool visit(FilesPass *files, JobFile *file)
@@ -86,9 +86,9 @@ static bool visit(FilesPass *files, JobFile *file)
                   "%s is still being written, and is left for the next run", file->path);
         return true;
     }
-    const char *stamp = file_stamp_is_firm(&file->stamp) ? file->stamp.text : NULL;
+    const char *stamp = file_stamp_is_firm(&file->stamp) ? file->stamp.text : nullptr;
     /* Where it can't be read, its run says why. */
-    g_autofree char *digest = file_digest(file->path, NULL);
+    g_autofree char *digest = file_digest(file->path, nullptr);
     if (again || !digest || !file_entry_covers(&file->entry, digest)) {
         files->file = file;
         files->entry = (FileEntry){SLICE_DONE, digest, stamp, 0};
@@ -115,7 +115,7 @@ static bool store_stamps(Warehouse *warehouse, void *context, GError **error)
 
 void pass_files(Pass *pass)
 {
-    GError *failure = NULL;
+    GError *failure = nullptr;
     g_autoptr(JobFiles) found = job_files_read(&pass->reader, LOOK_FOLDERS, &failure);
     if (!found) {
         pass_fail(pass, failure);
@@ -126,7 +126,7 @@ void pass_files(Pass *pass)
         jobs_note(pass->request, pass->reader.job->name, false, "%s", text);
     }
     g_autoptr(GArray) rivals = g_array_new(FALSE, FALSE, sizeof(DatedFile));
-    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) places = g_hash_table_new(nullptr, nullptr);
     g_autoptr(GPtrArray) restamped = g_ptr_array_new();
     FilesPass files = {pass, rivals, places, .restamped = restamped};
     find_rivals(&files, found->all);
@@ -136,7 +136,7 @@ void pass_files(Pass *pass)
         }
     }
     if (restamped->len && !pass->request->dry_run &&
-        !warehouse_change(pass->reader.warehouse, NULL, store_stamps, &files, &failure)) {
+        !warehouse_change(pass->reader.warehouse, nullptr, store_stamps, &files, &failure)) {
         pass_fail(pass, failure);
     }
 }

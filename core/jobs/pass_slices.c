@@ -8,7 +8,7 @@
 #include "db/cancel.h"
 
 /* A source with fewer rows is swept on every pass, and any other once a day. */
-enum { ALWAYS_SWEPT = 20000 };
+constexpr int ALWAYS_SWEPT = 20000;
 
 typedef struct {
     Pass *pass;
@@ -50,7 +50,7 @@ static bool store_progress(void *context, const Run *run, GError **error)
 /* For the rows from `first` to the last one taken; with INSTANT_NONE, for rows without a time. */
 static Portion portion_from(SlicesPass *slices, Instant first)
 {
-    Portion portion = portion_new(NULL, slices);
+    Portion portion = portion_new(nullptr, slices);
     portion.open = open_rows;
     portion.store = store_progress;
     portion.rewind_to = slices->progress.loaded_to;
@@ -124,7 +124,7 @@ static bool load_rows(SlicesPass *slices, Input *rows, Instant first)
     portion.overrides = overrides;
     slices->input = rows;
     slices->next = progress_after(slices, first);
-    g_auto(RunResult) result = {0};
+    g_auto(RunResult) result = {};
     bool ok = pass_load(slices->pass, &portion, &result);
     g_clear_pointer(&slices->input, input_free);
     if (ok) {
@@ -138,18 +138,18 @@ static bool load_slice(SlicesPass *slices, GError **error)
 {
     Instant first = slice_rows_next(slices->rows), end = slice_end(slices, first);
     if (first >= slices->known_to) {
-        Input *unsliced = slices->has_unsliced ? slice_rows_unsliced(slices->rows) : NULL;
+        Input *unsliced = slices->has_unsliced ? slice_rows_unsliced(slices->rows) : nullptr;
         slices->has_unsliced = false;
         Input *rows = slice_rows_take(slices->rows, unsliced, end, error);
         return rows && load_rows(slices, rows, first);
     }
     Instant known_end = slices->is_ordered ? slices->known_to : MIN(slices->known_to, end);
-    g_autoptr(Input) known = slice_rows_take(slices->rows, NULL, known_end, error);
+    g_autoptr(Input) known = slice_rows_take(slices->rows, nullptr, known_end, error);
     bool has_news = false;
     if (!known || !try_rows(slices, known, first, &has_news, error)) {
         return false;
     }
-    Input *rows = has_news ? slice_rows_take(slices->rows, known, end, error) : NULL;
+    Input *rows = has_news ? slice_rows_take(slices->rows, known, end, error) : nullptr;
     return !has_news || (rows && load_rows(slices, rows, first));
 }
 
@@ -166,8 +166,9 @@ static bool load_slices(SlicesPass *slices, Instant *reached, GError **error)
             return false;
         }
     }
-    Input *rows =
-        slices->has_unsliced ? slice_rows_take(slices->rows, unsliced, INSTANT_NONE, error) : NULL;
+    Input *rows = slices->has_unsliced
+                      ? slice_rows_take(slices->rows, unsliced, INSTANT_NONE, error)
+                      : nullptr;
     return !slices->has_unsliced || (rows && load_rows(slices, rows, INSTANT_NONE));
 }
 
@@ -218,7 +219,7 @@ void pass_slices(Pass *pass)
     Warehouse *warehouse = pass->reader.warehouse;
     SlicesPass slices = {pass, pass->reader.model, .job = pass->reader.job};
     Progress *progress = &slices.progress;
-    GError *failure = NULL;
+    GError *failure = nullptr;
     if (!progress_read(warehouse->db, slices.job, progress, &failure)) {
         pass_fail(pass, failure);
         return;
@@ -237,7 +238,8 @@ void pass_slices(Pass *pass)
     }
     progress->read_to = MAX(progress->read_to, reached);
     if (!failure && !pass->request->dry_run && !cancel_requested()) {
-        warehouse_change(warehouse, NULL, store_reach, &slices, pass->failure ? NULL : &failure);
+        warehouse_change(warehouse, nullptr, store_reach, &slices,
+                         pass->failure ? nullptr : &failure);
     }
     if (failure) {
         pass_fail(pass, failure);

@@ -9,8 +9,9 @@
 #include "db/sql.h"
 
 /* For more members than this, reading the whole view is as quick as naming them. */
-enum { MOST_NAMED = 100000, MOST_NAME_BYTES = 8 << 20 };
-enum { SPOOL_MEMORY = 32 << 20 };
+constexpr int MOST_NAMED = 100000;
+constexpr int MOST_NAME_BYTES = 8 << 20;
+constexpr int SPOOL_MEMORY = 32 << 20;
 
 /* Where a kept row lies; its length is 0 where there is none. */
 typedef struct {
@@ -57,10 +58,10 @@ PickedRows *picked_rows_new(const JobReader *reader, KeyReader *keys)
                            .spellings =
                                g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref),
                            .spool = spool_new(job_reader_spill_folder(reader), SPOOL_MEMORY),
-                           .packed = g_string_new(NULL)};
+                           .packed = g_string_new(nullptr)};
     for (size_t i = 0; i < keys->entity->key_count; i++) {
         g_ptr_array_add(picked->spellings,
-                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL));
+                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr));
     }
     return picked;
 }
@@ -133,7 +134,7 @@ void picked_rows_expect(PickedRows *picked, const RawRow *row, const RowKey *key
 
 static bool is_plain_number(const char *text)
 {
-    char *end = NULL;
+    char *end = nullptr;
     g_ascii_strtod(text, &end);
     return *text && !*end && text[strspn(text, "-.0123456789")] == '\0';
 }
@@ -145,7 +146,7 @@ static void append_condition(GString *sql, const SourceView *view, const DbColum
     sql_append(sql, "(%N IN (NULL", column->name);
     GHashTableIter each;
     g_hash_table_iter_init(&each, spellings);
-    for (void *text; g_hash_table_iter_next(&each, &text, NULL);) {
+    for (void *text; g_hash_table_iter_next(&each, &text, nullptr);) {
         if (*(char *)text || view->is_loose || column->type.kind == VALUE_TEXT) {
             sql_append(sql, ", %Q", text);
         }
@@ -158,7 +159,7 @@ static void append_condition(GString *sql, const SourceView *view, const DbColum
 
 static char *narrow_to_members(const PickedRows *picked, const SourceView *view)
 {
-    g_autoptr(GString) sql = g_string_new(NULL);
+    g_autoptr(GString) sql = g_string_new(nullptr);
     for (size_t part = 0; picked->names_members && part < picked->spellings->len; part++) {
         int field = key_field(picked->row_keys, part);
         if (field >= 0) {
@@ -167,7 +168,7 @@ static char *narrow_to_members(const PickedRows *picked, const SourceView *view)
                              picked->spellings->pdata[part]);
         }
     }
-    return sql->len ? g_strdup(sql->str) : NULL;
+    return sql->len ? g_strdup(sql->str) : nullptr;
 }
 
 static bool keep_row(void *context, const RawRow *row, GError **error)
@@ -177,7 +178,7 @@ static bool keep_row(void *context, const RawRow *row, GError **error)
     if (!key_reader_read(picked->row_keys, row, &key, error)) {
         return false;
     }
-    PickedMember *member = key.key ? find_member(picked, key.hash) : NULL;
+    PickedMember *member = key.key ? find_member(picked, key.hash) : nullptr;
     if (!member) {
         return true;
     }
@@ -200,7 +201,7 @@ static bool keep_rows(PickedRows *picked, SourceView *view, GError **error)
         return false;
     }
     /* Finding nobody ends them all, so rule out that the two views only spell keys differently. */
-    return spool_size(picked->spool) || !narrowing || source_view_read(view, NULL, sink, error);
+    return spool_size(picked->spool) || !narrowing || source_view_read(view, nullptr, sink, error);
 }
 
 bool picked_rows_read(PickedRows *picked, SourceView *loading, GError **error)
@@ -245,7 +246,7 @@ static bool gather_pick(void *context, const RawRow *row, GError **error)
         return false;
     }
     PickedMember *member =
-        key.key && key.time != INSTANT_NONE ? find_member(picked, key.hash) : NULL;
+        key.key && key.time != INSTANT_NONE ? find_member(picked, key.hash) : nullptr;
     if (member && !member->last.length && key.time < member->newest) {
         return true;
     }

@@ -11,7 +11,7 @@ static bool preview_files(const JobReader *reader, size_t most_slices, int64_t m
                           JobPreview *preview, GError **error)
 {
     g_autoptr(JobFiles) files = job_files_read(reader, LOOK_FOLDERS, error);
-    const JobFile *shown = NULL;
+    const JobFile *shown = nullptr;
     for (guint i = 0; files && i < files->all->len && preview->slices->len < most_slices; i++) {
         const JobFile *file = files->all->pdata[i];
         SliceState state = job_file_state(file);
@@ -22,12 +22,12 @@ static bool preview_files(const JobReader *reader, size_t most_slices, int64_t m
         }
     }
     if (!shown) {
-        return files != NULL;
+        return files != nullptr;
     }
     g_autoptr(Input) input = job_reader_open_file(reader, shown->path, error);
     preview->rows =
-        input ? rows_copy(input, most_rows, job_reader_spill_folder(reader), error) : NULL;
-    return preview->rows != NULL;
+        input ? rows_copy(input, most_rows, job_reader_spill_folder(reader), error) : nullptr;
+    return preview->rows != nullptr;
 }
 
 static bool count_slices(const JobReader *reader, size_t most, GArray *slices, GError **error)
@@ -40,7 +40,7 @@ static bool count_slices(const JobReader *reader, size_t most, GArray *slices, G
     SliceRange range = {MAX(job->slice.start, progress.loaded_to + 1), instant_now() + 1,
                         INSTANT_NONE, .only_counts = true};
     g_autoptr(SliceRows) rows = slice_rows_read(reader, &range, error);
-    bool ok = rows != NULL;
+    bool ok = rows != nullptr;
     while (ok && slices->len < most && slice_rows_next(rows) != INSTANT_NEVER) {
         int64_t number = grid_number(reader->model, job, slice_rows_next(rows));
         JobSlice slice = {.start = grid_bound(reader->model, job, number),
@@ -55,7 +55,7 @@ static bool preview_query(const JobReader *reader, size_t most_slices, int64_t m
                           JobPreview *preview, GError **error)
 {
     g_autoptr(SourceView) view = source_view_open_job(reader, false, error);
-    preview->rows = view ? source_view_input(view, most_rows, error) : NULL;
+    preview->rows = view ? source_view_input(view, most_rows, error) : nullptr;
     return preview->rows && (!reader->job->slice.column ||
                              count_slices(reader, most_slices, preview->slices, error));
 }
@@ -65,11 +65,11 @@ JobPreview *job_preview(Warehouse *warehouse, const Model *model, const Job *job
 {
     g_autoptr(JobPreview) preview = g_new0(JobPreview, 1);
     preview->slices = job_slices_new();
-    g_auto(JobReader) reader = {0};
+    g_auto(JobReader) reader = {};
     bool ok = !job->source || (job_reader_open(&reader, warehouse, model, job, error) &&
                                (job->files ? preview_files : preview_query)(
                                    &reader, most_slices, most_rows, preview, error));
-    return ok ? g_steal_pointer(&preview) : NULL;
+    return ok ? g_steal_pointer(&preview) : nullptr;
 }
 
 void job_preview_free(JobPreview *preview)

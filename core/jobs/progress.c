@@ -18,10 +18,10 @@ bool progress_read(Db *db, const Job *job, Progress *progress, GError **error)
         "SELECT loaded_to, read_to, recheck_from, swept_at, swept_rows FROM sk_job_progress "
         "WHERE job = $1 AND entity = $2 AND origin = $3",
         DB_ARGS(value_text(job->name), value_text(job->entity->name), value_text(origin)), error);
-    const Value *row = rows && rows->count ? rows->values : (const Value[5]){0};
+    const Value *row = rows && rows->count ? rows->values : (const Value[5]){};
     *progress = (Progress){value_instant(&row[0]), value_instant(&row[1]), value_instant(&row[2]),
                            value_instant(&row[3]), row[4].integer};
-    return rows != NULL;
+    return rows != nullptr;
 }
 
 bool progress_write(Db *db, const Job *job, const Progress *progress, GError **error)

@@ -14,14 +14,14 @@ bool job_reader_open(JobReader *reader, Warehouse *warehouse, const Model *model
     if (!job->source) {
         return true;
     }
-    reader->settings = load_settings(job->entity, job, NULL, error);
+    reader->settings = load_settings(job->entity, job, nullptr, error);
     if (!reader->settings) {
         return false;
     }
     if (reader->settings->timezone) {
         return zone_open(reader->settings->timezone, &reader->zone, error);
     }
-    reader->zone = model->zone ? g_time_zone_ref(model->zone) : NULL;
+    reader->zone = model->zone ? g_time_zone_ref(model->zone) : nullptr;
     return true;
 }
 
@@ -55,15 +55,15 @@ KeyReader *key_reader_new(const JobReader *reader, const char *label, const char
                               .entity = job->entity,
                               .settings = reader->settings,
                               .map = job->map,
-                              .slice_column = sliced ? job->slice.column : NULL,
+                              .slice_column = sliced ? job->slice.column : nullptr,
                               .keys_only = true};
     g_autoptr(Input) empty = tape_finish(tape_new(job_reader_spill_folder(reader)), label, header);
     g_autoptr(KeyReader) keys = g_new(KeyReader, 1);
     *keys = (KeyReader){.entity = job->entity,
                         .binding = binding_new(&options, empty, error),
                         .key = g_new(Value, job->entity->key_count)};
-    keys->converter = keys->binding ? converter_new(keys->binding, error) : NULL;
-    return keys->converter ? g_steal_pointer(&keys) : NULL;
+    keys->converter = keys->binding ? converter_new(keys->binding, error) : nullptr;
+    return keys->converter ? g_steal_pointer(&keys) : nullptr;
 }
 
 void key_reader_free(KeyReader *keys)
@@ -108,7 +108,7 @@ uint64_t member_hash(const Entity *entity, const Value *key)
 
 bool rows_walk(Input *input, int64_t most, RowSink sink, GError **error)
 {
-    GError *failure = NULL;
+    GError *failure = nullptr;
     input_rewind(input);
     InputCursor *cursor = input_cursor_new(input);
     RawRow row;
@@ -133,7 +133,7 @@ Input *rows_copy(Input *input, int64_t most, const char *spill_folder, GError **
     g_autoptr(Tape) tape = tape_new(spill_folder);
     return rows_walk(input, most, (RowSink){rows_to_tape, tape}, error)
                ? tape_finish(g_steal_pointer(&tape), input_label(input), input_header(input))
-               : NULL;
+               : nullptr;
 }
 
 bool parts_add(GArray *parts, Input *input)
@@ -141,5 +141,5 @@ bool parts_add(GArray *parts, Input *input)
     if (input) {
         g_array_append_vals(parts, &(LoadPart){.input = input}, 1);
     }
-    return input != NULL;
+    return input != nullptr;
 }

@@ -47,7 +47,7 @@ static GArray *select_duties(const Model *model, const JobsRequest *request, GEr
     g_autoptr(GArray) duties = g_array_new(FALSE, FALSE, sizeof(Duty));
     for (size_t i = 0; has_names(request) && request->names[i]; i++) {
         if (!add_named(model, request->names[i], duties, error)) {
-            return NULL;
+            return nullptr;
         }
     }
     /* Flows come first: a job that one has just run is no longer due by itself. */
@@ -70,9 +70,9 @@ static GArray *select_due(Db *db, const GArray *duties, GError **error)
     Instant now = instant_now();
     for (guint i = 0; i < duties->len; i++) {
         const Duty *duty = &g_array_index(duties, Duty, i);
-        g_auto(DutyState) state = {0};
+        g_auto(DutyState) state = {};
         if (!duty_state_read(db, duty->name, &state, error)) {
-            return NULL;
+            return nullptr;
         }
         if (duty_due_at(duty, &state, now) <= now) {
             g_array_append_vals(due, duty, 1);

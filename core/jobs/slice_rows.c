@@ -6,7 +6,8 @@
 #include "core/load/record.h"
 #include "core/load/sorter.h"
 
-enum { SORT_MEMORY = 32 << 20, ROWS_BETWEEN_REPORTS = 1 << 16 };
+constexpr int SORT_MEMORY = 32 << 20;
+constexpr int ROWS_BETWEEN_REPORTS = 1 << 16;
 
 /* A record's key is the row's time, its line and its member's hash; its body is the packed fields.
  */
@@ -80,10 +81,10 @@ static char *narrowing_for(const SliceRows *rows, const SourceView *view)
 {
     int field = binding_slice_field(rows->keys->binding);
     if (field < 0 || (view->is_loose && rows->range.sweeps)) {
-        return NULL;
+        return nullptr;
     }
     return source_view_narrow_to_times(view, field, rows->range.from, rows->horizon,
-                                       rows->reader->zone != NULL);
+                                       rows->reader->zone != nullptr);
 }
 
 /* An old pick adds nothing where a new one loads the same member. */
@@ -125,9 +126,9 @@ static bool read_views(SliceRows *rows, SourceView *view, GError **error)
 
 SliceRows *slice_rows_read(const JobReader *reader, const SliceRange *range, GError **error)
 {
-    g_autoptr(SourceView) view = source_view_open_job(reader, reader->job->keys != NULL, error);
+    g_autoptr(SourceView) view = source_view_open_job(reader, reader->job->keys != nullptr, error);
     if (!view) {
-        return NULL;
+        return nullptr;
     }
     const char *const *header = (const char *const *)view->header;
     g_autoptr(SliceRows) rows = g_new(SliceRows, 1);
@@ -139,20 +140,20 @@ SliceRows *slice_rows_read(const JobReader *reader, const SliceRange *range, GEr
                         .last = INSTANT_NONE,
                         .unsliced_tape = tape_new(view->spill_folder),
                         .sorter = sorter_new(view->spill_folder),
-                        .packed = g_string_new(NULL)};
+                        .packed = g_string_new(nullptr)};
     if (!rows->keys) {
-        return NULL;
+        return nullptr;
     }
     rows->lane = sorter_lane(rows->sorter, SORT_MEMORY);
     rows->picked =
-        reader->job->keys && !range->only_counts ? picked_rows_new(reader, rows->keys) : NULL;
+        reader->job->keys && !range->only_counts ? picked_rows_new(reader, rows->keys) : nullptr;
     rows->horizon = rows->picked ? MAX(range->to, instant_now()) : range->to;
     if (!read_views(rows, view, error) || !sorter_finish(rows->lane, error)) {
-        return NULL;
+        return nullptr;
     }
     rows->cursor = sorter_cursor(rows->sorter);
     rows->unsliced = tape_finish(g_steal_pointer(&rows->unsliced_tape), rows->label, header);
-    return step(rows, error) ? g_steal_pointer(&rows) : NULL;
+    return step(rows, error) ? g_steal_pointer(&rows) : nullptr;
 }
 
 void slice_rows_free(SliceRows *rows)
@@ -180,7 +181,7 @@ int64_t slice_rows_seen(const SliceRows *rows)
 
 Input *slice_rows_unsliced(const SliceRows *rows)
 {
-    return rows->unsliced_count ? rows->unsliced : NULL;
+    return rows->unsliced_count ? rows->unsliced : nullptr;
 }
 
 Instant slice_rows_next(const SliceRows *rows)
@@ -207,7 +208,7 @@ Input *slice_rows_take(SliceRows *rows, Input *head, Instant end, GError **error
 {
     g_autoptr(Tape) tape = tape_new(job_reader_spill_folder(rows->reader));
     if (head && !rows_walk(head, ALL_ROWS, (RowSink){rows_to_tape, tape}, error)) {
-        return NULL;
+        return nullptr;
     }
     while (slice_rows_next(rows) < end) {
         size_t count = 0;
@@ -216,7 +217,7 @@ Input *slice_rows_take(SliceRows *rows, Input *head, Instant end, GError **error
             fields_unpack(rows->record.body, rows->record.body_length, &rows->arena, &count);
         if (!tape_add(tape, fields, count, rows->place[SORT_LINE].integer, error) ||
             !step(rows, error)) {
-            return NULL;
+            return nullptr;
         }
     }
     return tape_finish(g_steal_pointer(&tape), rows->label, (const char *const *)rows->header);
@@ -224,7 +225,7 @@ Input *slice_rows_take(SliceRows *rows, Input *head, Instant end, GError **error
 
 bool slice_rows_add_parts(SliceRows *rows, Input *taken, GArray *parts, GError **error)
 {
-    g_autoptr(Input) picks = rows->picked ? taken : NULL;
+    g_autoptr(Input) picks = rows->picked ? taken : nullptr;
     return picks ? picked_rows_add_parts(rows->picked, picks, parts, error)
                  : parts_add(parts, taken);
 }

@@ -82,10 +82,10 @@ static JobSlice slice_of_file(const JobFile *file, SliceState state, GHashTable 
                               const Value *running)
 {
     const Value *run =
-        state == SLICE_PENDING ? NULL : g_hash_table_lookup(runs, &file->entry.run_no);
+        state == SLICE_PENDING ? nullptr : g_hash_table_lookup(runs, &file->entry.run_no);
     bool is_running = running && g_strcmp0(running[ROW_INPUT].text, file->path) == 0;
     run = is_running ? running : run;
-    JobSlice slice = run ? slice_of_run(run) : (JobSlice){0};
+    JobSlice slice = run ? slice_of_run(run) : (JobSlice){};
     slice.state = is_running || (run && state == SLICE_DONE) ? slice.state : state;
     slice.file = g_strdup(file->name);
     slice.start = slice.end = file->as_of;
@@ -101,12 +101,12 @@ static bool add_files(const JobReader *reader, JobsLook look, size_t most, GArra
                           SELECT_RUNS "WHERE r.job = $1 AND (h.status = 'running' OR r.run_no IN "
                                       "(SELECT run_no FROM sk_job_files WHERE job = $1))",
                           DB_ARGS(value_text(reader->job->name)), error)
-              : NULL;
+              : nullptr;
     if (!rows) {
         return false;
     }
     g_autoptr(GHashTable) runs = g_hash_table_new(g_int64_hash, g_int64_equal);
-    const Value *running = NULL;
+    const Value *running = nullptr;
     for (size_t i = 0; i < rows->count; i++) {
         Value *run = batch_row(rows, i);
         g_hash_table_insert(runs, &run[ROW_RUN_NO].integer, run);
@@ -144,7 +144,7 @@ static bool add_runs(Warehouse *warehouse, const Job *job, size_t most, GArray *
     Progress progress;
     g_autoptr(Batch) runs = progress_read(warehouse->db, job, &progress, error)
                                 ? select_runs(warehouse->db, job, most, error)
-                                : NULL;
+                                : nullptr;
     if (!runs) {
         return false;
     }
@@ -171,9 +171,9 @@ static bool add_runs(Warehouse *warehouse, const Job *job, size_t most, GArray *
 GArray *job_slices(Warehouse *warehouse, const Job *job, JobsLook look, size_t most, GError **error)
 {
     g_autoptr(GArray) slices = job_slices_new();
-    g_auto(JobReader) reader = {0};
+    g_auto(JobReader) reader = {};
     bool ok = job->files ? job_reader_open(&reader, warehouse, warehouse->model, job, error) &&
                                add_files(&reader, look, most, slices, error)
                          : add_runs(warehouse, job, most, slices, error);
-    return ok ? g_steal_pointer(&slices) : NULL;
+    return ok ? g_steal_pointer(&slices) : nullptr;
 }

@@ -7,7 +7,7 @@
 #include "core/jobs/source_view.h"
 
 /* Enough to confirm what a table declares. Where it leaves something open, every row is read. */
-enum { ROWS_TO_CONFIRM = 10000 };
+constexpr int ROWS_TO_CONFIRM = 10000;
 
 typedef struct {
     Warehouse *warehouse;
@@ -18,9 +18,9 @@ typedef struct {
 static bool is_free(const Drafting *drafting, const char *name)
 {
     const Model *model = drafting->warehouse->model;
-    g_autofree char *job = g_strconcat("load_", name, NULL);
-    return !model_entity(model, name, NULL) && !doc_get(drafting->entities, name) &&
-           !model_job(model, job, NULL) && !model_flow(model, job, NULL);
+    g_autofree char *job = g_strconcat("load_", name, nullptr);
+    return !model_entity(model, name, nullptr) && !doc_get(drafting->entities, name) &&
+           !model_job(model, job, nullptr) && !model_flow(model, job, nullptr);
 }
 
 static char *free_name(const Drafting *drafting, const char *wish)
@@ -38,7 +38,7 @@ static char *free_name(const Drafting *drafting, const char *wish)
 static void add(const Drafting *drafting, const char *name, Doc *entity, const char *setting,
                 const char *value)
 {
-    g_autofree char *job_name = g_strconcat("load_", name, NULL);
+    g_autofree char *job_name = g_strconcat("load_", name, nullptr);
     doc_set(drafting->entities, name, entity);
     Doc *job = doc_set(drafting->jobs, job_name, doc_map());
     doc_set(job, "entity", doc_text(name));
@@ -50,12 +50,12 @@ static void add(const Drafting *drafting, const char *name, Doc *entity, const c
 static char *pattern_for(const char *name)
 {
     g_autofree char *quoted = folder_quote(name);
-    if (parse_file_time(name, NULL) == INSTANT_NONE) {
+    if (parse_file_time(name, nullptr) == INSTANT_NONE) {
         return g_steal_pointer(&quoted);
     }
     g_autoptr(GRegex) date =
-        g_regex_new("\\d{4}-?\\d\\d-?\\d\\d([_ T:-]?\\d)*", G_REGEX_RAW, 0, NULL);
-    return g_regex_replace_literal(date, quoted, -1, 0, "*", 0, NULL);
+        g_regex_new("\\d{4}-?\\d\\d-?\\d\\d([_ T:-]?\\d)*", G_REGEX_RAW, 0, nullptr);
+    return g_regex_replace_literal(date, quoted, -1, 0, "*", 0, nullptr);
 }
 
 static bool draft_from_file(const Drafting *drafting, const char *file, GError **error)
@@ -66,21 +66,21 @@ static bool draft_from_file(const Drafting *drafting, const char *file, GError *
             return true;
         }
     }
-    g_autofree char *path = g_build_filename(drafting->source->location, file, NULL);
-    g_autoptr(Doc) model = draft_file(path, NULL, error);
+    g_autofree char *path = g_build_filename(drafting->source->location, file, nullptr);
+    g_autoptr(Doc) model = draft_file(path, nullptr, error);
     if (model) {
         const Doc *entity = doc_item(doc_get(model, "entities"), 0);
         g_autofree char *name = free_name(drafting, entity->key);
         add(drafting, name, doc_copy(entity), "files", pattern);
     }
-    return model != NULL;
+    return model != nullptr;
 }
 
 static bool draft_from_table(const Drafting *drafting, const char *table, GError **error)
 {
     g_autoptr(SourceView) view =
-        source_view_open(drafting->warehouse, drafting->source, table, NULL, error);
-    g_auto(GStrv) key = view ? db_primary_key(view->db, table, error) : NULL;
+        source_view_open(drafting->warehouse, drafting->source, table, nullptr, error);
+    g_auto(GStrv) key = view ? db_primary_key(view->db, table, error) : nullptr;
     if (!key) {
         return false;
     }
@@ -94,11 +94,11 @@ static bool draft_from_table(const Drafting *drafting, const char *table, GError
         source_view_input(view, is_declared ? ROWS_TO_CONFIRM : ALL_ROWS, error);
     g_autofree char *name = free_name(drafting, table);
     DraftHints hints = {types, (const char *const *)key};
-    Doc *entity = rows ? draft_entity(rows, name, &hints, error) : NULL;
+    Doc *entity = rows ? draft_entity(rows, name, &hints, error) : nullptr;
     if (entity) {
         add(drafting, name, entity, "table", table);
     }
-    return entity != NULL;
+    return entity != nullptr;
 }
 
 Doc *source_draft(Warehouse *warehouse, const Source *source, const char *const *names,
@@ -110,7 +110,7 @@ Doc *source_draft(Warehouse *warehouse, const Source *source, const char *const 
     for (; *names; names++) {
         if (!(source->kind == SOURCE_FILES ? draft_from_file : draft_from_table)(&drafting, *names,
                                                                                  error)) {
-            return NULL;
+            return nullptr;
         }
     }
     return g_steal_pointer(&model);
@@ -121,14 +121,14 @@ Doc *source_draft_matching(Warehouse *warehouse, const Source *source, const cha
 {
     g_auto(GStrv) names = source_names(warehouse, source, error);
     if (!names) {
-        return NULL;
+        return nullptr;
     }
     g_autofree char *pattern =
         g_strdelimit(g_strdelimit(g_utf8_casefold(mask, -1), "%", '*'), "_", '?');
     g_autoptr(GPtrArray) matching = g_ptr_array_new();
     for (GStrv name = names; *name; name++) {
         g_autofree char *folded =
-            g_utf8_validate(*name, -1, NULL) ? g_utf8_casefold(*name, -1) : NULL;
+            g_utf8_validate(*name, -1, nullptr) ? g_utf8_casefold(*name, -1) : nullptr;
         if (folded && g_pattern_match_simple(pattern, folded)) {
             g_ptr_array_add(matching, *name);
         }
@@ -136,8 +136,8 @@ Doc *source_draft_matching(Warehouse *warehouse, const Source *source, const cha
     if (matching->len == 0) {
         error_set(error, ERROR_FAILED, "no %s of the source %s matches '%s': `%%` matches them all",
                   source->kind == SOURCE_FILES ? "file" : "table", source->name, mask);
-        return NULL;
+        return nullptr;
     }
-    g_ptr_array_add(matching, NULL);
+    g_ptr_array_add(matching, nullptr);
     return source_draft(warehouse, source, (const char *const *)matching->pdata, error);
 }

@@ -15,8 +15,8 @@ static bool blame_source(const Source *source, GError *cause, GError **error)
 
 Db *source_view_connect(const Warehouse *warehouse, const Source *source, GError **error)
 {
-    GError *cause = NULL;
-    Db *db = NULL;
+    GError *cause = nullptr;
+    Db *db = nullptr;
     switch (source->kind) {
     case SOURCE_FILES:
         error_set(&cause, ERROR_FAILED, "it holds files, not tables");
@@ -65,20 +65,20 @@ static SourceView *open_on(const Warehouse *warehouse, const Source *source, Db 
 {
     g_autoptr(SourceView) view = g_new(SourceView, 1);
     *view = (SourceView){.db = borrowed ? borrowed : source_view_connect(warehouse, source, error),
-                         .borrows = borrowed != NULL,
+                         .borrows = borrowed != nullptr,
                          .label = source_view_label(source, table),
                          .is_warehouse = source->kind == SOURCE_WAREHOUSE,
                          .spill_folder = g_strdup(db_spill_folder(warehouse->db))};
     if (!view->db) {
-        return NULL;
+        return nullptr;
     }
     view->is_loose =
         source->kind == SOURCE_SQLITE || (view->is_warehouse && !db_is_url(warehouse->target));
     view->sql = table ? table_query(view, table) : bare_query(query);
-    GError *cause = NULL;
+    GError *cause = nullptr;
     if (!db_describe(view->db, view->sql, &view->arena, &view->declared, &cause)) {
         blame_source(source, cause, error);
-        return NULL;
+        return nullptr;
     }
     view->header = g_new0(char *, view->declared.width + 1);
     for (size_t i = 0; i < view->declared.width; i++) {
@@ -90,16 +90,16 @@ static SourceView *open_on(const Warehouse *warehouse, const Source *source, Db 
 SourceView *source_view_open(const Warehouse *warehouse, const Source *source, const char *table,
                              const char *query, GError **error)
 {
-    return open_on(warehouse, source, NULL, table, query, error);
+    return open_on(warehouse, source, nullptr, table, query, error);
 }
 
 static SourceView *open_for_job(const JobReader *reader, Db *borrowed, bool keys, GError **error)
 {
     const Job *job = reader->job;
-    SourceView *view = open_on(reader->warehouse, job->source, borrowed, keys ? NULL : job->table,
-                               keys ? job->keys : job->query, error);
+    SourceView *view = open_on(reader->warehouse, job->source, borrowed,
+                               keys ? nullptr : job->table, keys ? job->keys : job->query, error);
     if (!view) {
-        return NULL;
+        return nullptr;
     }
     view->marks_utc = view->is_warehouse && reader->zone && !reader->settings->timezone;
     if (keys) {
@@ -114,7 +114,7 @@ SourceView *source_view_open_job(const JobReader *reader, bool keys, GError **er
     const Job *job = reader->job;
     /* Only the run's own connection sees what its `before` has prepared. */
     bool borrows = job->source->kind == SOURCE_WAREHOUSE && job->before && !job->slice.column;
-    return open_for_job(reader, borrows ? reader->warehouse->db : NULL, keys, error);
+    return open_for_job(reader, borrows ? reader->warehouse->db : nullptr, keys, error);
 }
 
 SourceView *source_view_open_loading(const JobReader *reader, const SourceView *keys,
@@ -126,7 +126,7 @@ SourceView *source_view_open_loading(const JobReader *reader, const SourceView *
 void source_view_free(SourceView *view)
 {
     if (view) {
-        db_close(view->borrows ? NULL : view->db);
+        db_close(view->borrows ? nullptr : view->db);
         g_free(view->sql);
         g_free(view->label);
         g_strfreev(view->header);
@@ -192,7 +192,7 @@ static char *narrowed_query(SourceView *view, const char *narrowing)
     if (narrowing) {
         g_autofree char *sql = sql_format("SELECT * FROM (\n%s\n) AS v %s", view->sql, narrowing);
         DbTable shape;
-        if (db_describe(view->db, sql, &view->arena, &shape, NULL)) {
+        if (db_describe(view->db, sql, &view->arena, &shape, nullptr)) {
             return g_steal_pointer(&sql);
         }
     }
@@ -209,7 +209,7 @@ bool source_view_read(SourceView *view, const char *narrowing, RowSink sink, GEr
 
     g_autofree char *sql = narrowed_query(view, narrowing);
     g_autofree Field *fields = g_new(Field, shape.width);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     Speller speller = {.view = view, .sink = sink, .fields = fields, .text = text};
     bool ok = db_stream(view->db, sql, DB_NO_ARGS, &shape, (DbSink){spell_row, &speller}, error);
     arena_clear(&speller.arena);
@@ -233,10 +233,10 @@ static bool keep_first(void *context, const RawRow *row, GError **error)
 Input *source_view_input(SourceView *view, int64_t most, GError **error)
 {
     g_autoptr(Tape) tape = tape_new(view->spill_folder);
-    g_autofree char *limit = most == ALL_ROWS ? NULL : sql_format("LIMIT %d", most);
+    g_autofree char *limit = most == ALL_ROWS ? nullptr : sql_format("LIMIT %d", most);
     return source_view_read(view, limit, (RowSink){keep_first, &(FirstRows){tape, most}}, error)
                ? tape_finish(g_steal_pointer(&tape), view->label, (const char *const *)view->header)
-               : NULL;
+               : nullptr;
 }
 
 /* Text sorts by its bytes, so two ranges hold the times that start with an earlier year or day, and
@@ -248,7 +248,7 @@ static char *narrow_text(const char *column, Instant from)
     char day[INSTANT_TEXT_SIZE];
     instant_format_date(from - 2 * INSTANT_DAY, day); /* any two offsets differ by less */
     if (!g_str_has_prefix(day, "20")) {
-        return NULL;
+        return nullptr;
     }
     return sql_format("WHERE likelihood(%N IS NULL, 0.001) OR likelihood(%N < '1900-', 0.001) "
                       "OR (likelihood(%N >= '19:', 0.001) AND %N < '2000-') "
@@ -264,7 +264,7 @@ char *source_view_narrow_to_times(const SourceView *view, int field, Instant fro
         return narrow_text(column->name, from);
     }
     if (column->type.kind != VALUE_TIMESTAMP && column->type.kind != VALUE_DATE) {
-        return NULL;
+        return nullptr;
     }
     Instant margin = is_zoned || column->type.kind == VALUE_DATE ? INSTANT_DAY : 0;
     char lower[INSTANT_TEXT_SIZE], upper[INSTANT_TEXT_SIZE];

@@ -5,7 +5,8 @@
 #include "core/load/erasures.h"
 #include "db/sql.h"
 
-enum { BATCH_BYTES = 4 << 20, MOST_NAME_BYTES = 63 };
+constexpr int BATCH_BYTES = 4 << 20;
+constexpr int MOST_NAME_BYTES = 63;
 
 typedef struct {
     Db *db;
@@ -28,7 +29,8 @@ static DbColumn *name_columns(const Input *input, GHashTable *names)
         if (!*name || strlen(name) > MOST_NAME_BYTES || g_str_has_prefix(name, "sk_") ||
             g_hash_table_contains(names, name) ||
             g_strv_contains(
-                (const char *[]){"xmin", "xmax", "cmin", "cmax", "ctid", "tableoid", NULL}, name)) {
+                (const char *[]){"xmin", "xmax", "cmin", "cmax", "ctid", "tableoid", nullptr},
+                name)) {
             g_free(name);
             name = g_strdup_printf("sk_field_%zu", i + 1);
         }
@@ -67,7 +69,7 @@ static bool stage_row(void *context, const RawRow *row, GError **error)
         erasures_digest(stage->layout, key.key, digest);
     }
     stage->row[stage->field_count] = value_integer(row->line);
-    stage->row[stage->field_count + 1] = value_text(key.key ? digest : NULL);
+    stage->row[stage->field_count + 1] = value_text(key.key ? digest : nullptr);
     batch_add(stage->batch, stage->row);
     return batch_bytes(stage->batch) < BATCH_BYTES || flush(stage, error);
 }
@@ -77,10 +79,10 @@ bool staging_keep(const JobReader *reader, const Run *run, Input *input, GError 
     Db *db = reader->warehouse->db;
     g_autoptr(KeyReader) keys =
         key_reader_new(reader, input_label(input), input_header(input), false, error);
-    g_autoptr(Erasures) erasures = keys ? erasures_read(db, run->layout, error) : NULL;
+    g_autoptr(Erasures) erasures = keys ? erasures_read(db, run->layout, error) : nullptr;
     size_t width = input_width(input) + 2;
     g_autofree char *name = sql_format("stg_%d", run->run_no);
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     g_autofree DbColumn *columns = name_columns(input, names);
     g_autoptr(Batch) batch = batch_new(width);
     g_autofree Value *row = g_new(Value, width);
@@ -102,7 +104,7 @@ static Batch *select_older(Db *db, const char *job, Instant time, GError **error
 
 static bool drop_tables(Db *db, const Batch *runs, GError **error)
 {
-    bool ok = runs != NULL;
+    bool ok = runs != nullptr;
     for (size_t i = 0; ok && i < runs->count; i++) {
         int64_t run_no = runs->values[i].integer;
         ok = sql_run(db, error, "DROP TABLE IF EXISTS stg_%d", run_no) &&
@@ -129,11 +131,11 @@ bool staging_forget_member(Warehouse *warehouse, const Entity *entity, const Val
 {
     Db *db = warehouse->db;
     g_autoptr(Layout) layout = layout_read_named(db, warehouse->model, entity->name, error);
-    g_auto(GStrv) tables = layout ? db_tables(db, error) : NULL;
+    g_auto(GStrv) tables = layout ? db_tables(db, error) : nullptr;
     g_autoptr(Batch) names =
         tables ? db_select(db, "s", "SELECT 'stg_' || run_no FROM sk_staging WHERE entity = $1",
                            DB_ARGS(value_text(entity->name)), error)
-               : NULL;
+               : nullptr;
     if (!names) {
         return false;
     }

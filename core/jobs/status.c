@@ -42,7 +42,7 @@ static bool read_duty(const Survey *survey, const Duty *duty, JobStatus *status,
 {
     const Doc *section = doc_get(duty->model->doc, duty->flow ? "flows" : "jobs");
     const Doc *definition = doc_get(section, duty->name);
-    g_auto(DutyState) state = {0};
+    g_auto(DutyState) state = {};
     bool ok = duty_state_read(survey->warehouse->db, duty->name, &state, error);
     Instant next = duty_due_at(duty, &state, survey->now);
     const Job *retried = duty_job(duty, state.step);
@@ -50,7 +50,7 @@ static bool read_duty(const Survey *survey, const Duty *duty, JobStatus *status,
         .name = duty->name,
         .job = duty->job,
         .flow = duty->flow,
-        .schedule = duty_schedule(duty)->kind ? doc_get_text(definition, "schedule") : NULL,
+        .schedule = duty_schedule(duty)->kind ? doc_get_text(definition, "schedule") : nullptr,
         .next = next == INSTANT_NEVER ? INSTANT_NONE : next,
         .retry = state.retry_at != INSTANT_NONE && state.failure ? (int)state.failures : 0,
         .retries = retried ? retried->retries : 0,
@@ -92,7 +92,7 @@ static bool read_newest_run(Db *db, JobStatus *status, GError **error)
         "(SELECT max(run_no) FROM sk_runs WHERE job = $1)",
         DB_ARGS(value_text(status->name)), error);
     if (!runs || !runs->count) {
-        return runs != NULL;
+        return runs != nullptr;
     }
     const Value *run = runs->values;
     DbProgress live;
@@ -110,11 +110,11 @@ static bool read_newest_run(Db *db, JobStatus *status, GError **error)
 
 static bool count_files(const Survey *survey, JobStatus *status, GError **error)
 {
-    g_auto(JobReader) reader = {0};
+    g_auto(JobReader) reader = {};
     if (!job_reader_open(&reader, survey->warehouse, survey->all->model, status->job, error)) {
         return false;
     }
-    g_autoptr(GError) trouble = NULL;
+    g_autoptr(GError) trouble = nullptr;
     g_autoptr(JobFiles) files = job_files_read(&reader, survey->look, &trouble);
     if (!files) {
         status->why = g_strdup(trouble->message);
@@ -131,7 +131,7 @@ static bool count_files(const Survey *survey, JobStatus *status, GError **error)
                 MAX(status->loaded_to, file->as_of == INSTANT_NONE ? status->done_at : file->as_of);
         }
     }
-    return files != NULL;
+    return files != nullptr;
 }
 
 static bool count_slices(const Survey *survey, JobStatus *status, GError **error)
@@ -190,7 +190,7 @@ static char *state_in_words(const Survey *survey, const JobStatus *status)
 {
     const char *unattended = survey->all->agents ? "" : ", but no agent is running";
     g_autofree char *next =
-        status->next == INSTANT_NONE ? NULL : grid_time_text(survey->all->model, status->next);
+        status->next == INSTANT_NONE ? nullptr : grid_time_text(survey->all->model, status->next);
     switch (status->state) {
     case JOB_RUNNING:
         return status->live.run_no ? g_strdup_printf("run %" PRId64 " is %s", status->live.run_no,
@@ -220,8 +220,8 @@ static void explain(const Survey *survey, GArray *statuses)
         status->state = state_of(status, survey->now);
         g_autofree char *trouble = status->why, *words = state_in_words(survey, status);
         bool adds = trouble && !strstr(words, trouble);
-        status->why = g_strconcat(status->overdue ? "overdue; " : "", words, adds ? "; " : NULL,
-                                  trouble, NULL);
+        status->why = g_strconcat(status->overdue ? "overdue; " : "", words, adds ? "; " : nullptr,
+                                  trouble, nullptr);
     }
 }
 
@@ -235,7 +235,7 @@ static GArray *statuses_new(size_t count)
 JobsStatus *jobs_status(Warehouse *warehouse, JobsLook look, GError **error)
 {
     if (!warehouse_refresh(warehouse, error)) {
-        return NULL;
+        return nullptr;
     }
     Model *model = warehouse->model;
     g_autoptr(JobsStatus) all = g_new(JobsStatus, 1);
@@ -255,7 +255,7 @@ JobsStatus *jobs_status(Warehouse *warehouse, JobsLook look, GError **error)
         any_is_live |= is_live(status);
     }
     if (!ok || !agents_alive(warehouse->db, any_is_live, &all->agents, &all->agent_since, error)) {
-        return NULL;
+        return nullptr;
     }
     explain(&survey, all->jobs);
     explain(&survey, all->flows);

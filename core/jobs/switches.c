@@ -19,14 +19,14 @@ static bool set_enabled(Warehouse *warehouse, void *context, GError **error)
 
 bool job_set_enabled(Warehouse *warehouse, const char *job, bool enabled, GError **error)
 {
-    return warehouse_change(warehouse, NULL, set_enabled, &(Switch){job, .enabled = enabled},
+    return warehouse_change(warehouse, nullptr, set_enabled, &(Switch){job, .enabled = enabled},
                             error);
 }
 
 static const JobFile *find_file(const JobFiles *files, const char *name)
 {
-    g_autofree char *path = g_canonicalize_filename(name, NULL);
-    const JobFile *found = NULL;
+    g_autofree char *path = g_canonicalize_filename(name, nullptr);
+    const JobFile *found = nullptr;
     for (guint i = 0; i < files->all->len; i++) {
         const JobFile *file = files->all->pdata[i];
         if (file->is_present &&
@@ -40,7 +40,7 @@ static const JobFile *find_file(const JobFiles *files, const char *name)
 /* The job's failure is over once the file that caused it is skipped. */
 static bool forgive_run(Db *db, const Job *job, int64_t run_no, GError **error)
 {
-    g_auto(DutyState) state = {0};
+    g_auto(DutyState) state = {};
     if (!duty_state_read(db, job->name, &state, error)) {
         return false;
     }
@@ -57,10 +57,10 @@ static bool skip_file(Warehouse *warehouse, void *context, GError **error)
     if (!job || (!job->files && !FAIL(error, "the job %s reads no files", job->name))) {
         return false;
     }
-    g_auto(JobReader) reader = {0};
+    g_auto(JobReader) reader = {};
     g_autoptr(JobFiles) files = job_reader_open(&reader, warehouse, warehouse->model, job, error)
                                     ? job_files_read(&reader, LOOK_FOLDERS, error)
-                                    : NULL;
+                                    : nullptr;
     if (!files) {
         return false;
     }
@@ -70,12 +70,12 @@ static bool skip_file(Warehouse *warehouse, void *context, GError **error)
                     job->files, job->source->location);
     }
     g_autofree char *digest = file_digest(file->path, error);
-    FileEntry entry = {SLICE_SKIPPED, digest, NULL, file->entry.run_no};
+    FileEntry entry = {SLICE_SKIPPED, digest, nullptr, file->entry.run_no};
     return digest && job_files_store(warehouse->db, job, file->name, &entry, error) &&
            forgive_run(warehouse->db, job, entry.run_no, error);
 }
 
 bool job_skip_file(Warehouse *warehouse, const char *job, const char *file, GError **error)
 {
-    return warehouse_change(warehouse, NULL, skip_file, &(Switch){job, .file = file}, error);
+    return warehouse_change(warehouse, nullptr, skip_file, &(Switch){job, .file = file}, error);
 }

@@ -45,10 +45,10 @@ static bool choose(Turn *turn, const char *name, int64_t step, GError **error)
     turn_clear(turn);
     turn->model = model_ref(turn->warehouse->model);
     turn->started = instant_now();
-    turn->job = NULL;
+    turn->job = nullptr;
     Duty *duty = &turn->duty;
     DutyState *state = &turn->state;
-    if (!duty_find(turn->model, name, duty, NULL)) {
+    if (!duty_find(turn->model, name, duty, nullptr)) {
         return true;
     }
     if (!duty_state_read(turn->warehouse->db, name, state, error)) {
@@ -76,7 +76,7 @@ static bool choose_and_lock(Turn *turn, const char *name, bool wait, int64_t ste
         g_autoptr(Model) model = model_ref(turn->model);
         const Job *job = turn->job;
         const char *scope =
-            recycle_follows_elsewhere(model, job->entity) ? NULL : job->entity->name;
+            recycle_follows_elsewhere(model, job->entity) ? nullptr : job->entity->name;
         if (!(wait ? warehouse_lock : warehouse_try_lock)(warehouse, scope, error)) {
             return false;
         }
@@ -175,7 +175,7 @@ static bool advance_job(const Turn *turn, GError **error)
 {
     Db *db = turn->warehouse->db;
     const Duty duty = duty_of_job(turn->model, turn->job);
-    g_auto(DutyState) state = {0};
+    g_auto(DutyState) state = {};
     if (!duty_state_read(db, duty.name, &state, error)) {
         return false;
     }
@@ -222,10 +222,10 @@ TurnEnd turn_take(Warehouse *warehouse, const JobsRequest *request, const char *
                   int64_t *step, GError **error)
 {
     g_auto(Turn) turn = {warehouse, request, .pass.request = request};
-    GError *refusal = NULL;
+    GError *refusal = nullptr;
     if (!choose_and_lock(&turn, name, wait, *step, &refusal)) {
         bool is_busy = error_is(refusal, ERROR_BUSY);
-        g_propagate_error(is_busy ? NULL : error, refusal);
+        g_propagate_error(is_busy ? nullptr : error, refusal);
         return is_busy ? TURN_BUSY : TURN_STOPPED;
     }
     const Job *job = turn.job;

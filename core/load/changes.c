@@ -3,7 +3,7 @@
 #include "core/load/writer.h"
 
 /* Beyond this many, naming them to the database costs more than it saves. */
-enum { MOST_NAMED_MEMBERS = 20000 };
+constexpr int MOST_NAMED_MEMBERS = 20000;
 
 struct Changes {
     Run *run;
@@ -30,9 +30,9 @@ Changes *changes_new(Run *run, const Behaviours *behaviours, Lookups *lookups, b
         .run = run,
         .layout = layout,
         .behaviours = behaviours,
-        .writer = writer_new(run->request->dry_run ? NULL : run->warehouse->db, layout,
+        .writer = writer_new(run->request->dry_run ? nullptr : run->warehouse->db, layout,
                              undoable ? run->run_no : 0,
-                             (WriterHook){lookups ? fill_lookups : NULL, lookups}),
+                             (WriterHook){lookups ? fill_lookups : nullptr, lookups}),
         .row = g_new0(Value, layout->stores[STORE_VERSIONS].table.width + REJECT_WIDTH),
         .target.since = INSTANT_NEVER,
         .stale = g_array_new(FALSE, FALSE, sizeof(int64_t)),
@@ -213,7 +213,7 @@ bool changes_finish(Changes *changes, GError **error)
 TargetChange changes_for_lookups(const Changes *changes)
 {
     TargetChange target = changes->target;
-    target.stale = changes->stale->len <= MOST_NAMED_MEMBERS ? changes->stale : NULL;
-    target.arrivals = changes->arrivals->count <= MOST_NAMED_MEMBERS ? changes->arrivals : NULL;
+    target.stale = changes->stale->len <= MOST_NAMED_MEMBERS ? changes->stale : nullptr;
+    target.arrivals = changes->arrivals->count <= MOST_NAMED_MEMBERS ? changes->arrivals : nullptr;
     return target;
 }

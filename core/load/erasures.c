@@ -35,7 +35,7 @@ Erasures *erasures_read(Db *db, const Layout *layout, GError **error)
     Batch *rows = db_select(db, "s", "SELECT digest FROM sk_erased WHERE entity_id = $1",
                             DB_ARGS(value_integer(layout->entity_id)), error);
     if (!rows) {
-        return NULL;
+        return nullptr;
     }
     Erasures *erasures = g_new(Erasures, 1);
     *erasures = (Erasures){layout, rows, g_hash_table_new(g_str_hash, g_str_equal)};

@@ -14,7 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Erasures, erasures_free)
 bool erasures_cover(const Erasures *erasures, const Value *key);
 bool erasures_add(Db *db, const Layout *layout, const Value *key, GError **error);
 
-enum { ERASURE_DIGEST_SIZE = 33 };
+constexpr int ERASURE_DIGEST_SIZE = 33;
 
 /* The hash that stands for a member. */
 void erasures_digest(const Layout *layout, const Value *key,

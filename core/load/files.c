@@ -20,7 +20,7 @@ void files_sort(GArray *files)
 
 bool files_check_whole(const GArray *files, size_t index, GError **error)
 {
-    const DatedFile *file = &g_array_index(files, DatedFile, index), *twin = NULL;
+    const DatedFile *file = &g_array_index(files, DatedFile, index), *twin = nullptr;
     if (index > 0 && file[-1].as_of == file->as_of) {
         twin = file - 1;
     } else if (index + 1 < files->len && file[1].as_of == file->as_of) {
@@ -53,7 +53,7 @@ static bool open_file(void *context, const InputOptions *options, GArray *parts,
     if (part.input) {
         g_array_append_val(parts, part);
     }
-    return part.input != NULL;
+    return part.input != nullptr;
 }
 
 static RunRequest run_request(const FilesRequest *request, const char *from_repository)
@@ -69,9 +69,9 @@ static RunRequest run_request(const FilesRequest *request, const char *from_repo
 
 static Doc *describe_call(const FilesRequest *request, const char *path)
 {
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    if (strcmp(path, "-") == 0 || !g_utf8_validate(absolute, -1, NULL)) {
-        return NULL;
+    g_autofree char *absolute = g_canonicalize_filename(path, nullptr);
+    if (strcmp(path, "-") == 0 || !g_utf8_validate(absolute, -1, nullptr)) {
+        return nullptr;
     }
     Doc *call = doc_map();
     doc_set(call, "file", doc_text(absolute));
@@ -120,8 +120,8 @@ static void load_file(Warehouse *warehouse, FileLoad *load)
     request.run.input = file->path;
     request.run.call = call;
     request.run.slice_start = file->as_of;
-    g_auto(RunResult) result = {0};
-    g_autoptr(GError) failure = NULL;
+    g_auto(RunResult) result = {};
+    g_autoptr(GError) failure = nullptr;
     load_run(warehouse, &request, &result, &failure);
     report(files, file->path, &result, failure);
 }
@@ -133,8 +133,8 @@ static bool load_calendar(Warehouse *warehouse, const FilesRequest *request, GEr
                        request->entity);
     }
     RunRequest run = run_request(request, "WAREHOUSE");
-    g_auto(RunResult) result = {0};
-    g_autoptr(GError) failure = NULL;
+    g_auto(RunResult) result = {};
+    g_autoptr(GError) failure = nullptr;
     calendar_load(warehouse, &run, &result, &failure);
     report(request, request->entity, &result, failure);
     return true;
@@ -182,10 +182,10 @@ static bool check_request(const Model *model, const Entity *entity, const FilesR
 static GArray *date_files(const Model *model, const Entity *entity, const FilesRequest *request,
                           GError **error)
 {
-    g_autoptr(InputSettings) settings = load_settings(entity, NULL, request->overrides, error);
-    g_autoptr(GTimeZone) zone = NULL;
+    g_autoptr(InputSettings) settings = load_settings(entity, nullptr, request->overrides, error);
+    g_autoptr(GTimeZone) zone = nullptr;
     if (!settings || (settings->timezone && !zone_open(settings->timezone, &zone, error))) {
-        return NULL;
+        return nullptr;
     }
     GArray *files = g_array_new(FALSE, FALSE, sizeof(DatedFile));
     for (const char *const *path = request->paths; *path; path++) {
@@ -205,18 +205,18 @@ bool load_files(Warehouse *warehouse, const FilesRequest *request, GError **erro
         return false;
     }
     const Model *model = warehouse->model;
-    const Entity *entity = model_entity(model, request->entity, NULL);
+    const Entity *entity = model_entity(model, request->entity, nullptr);
     if (entity && entity->kind == ENTITY_CALENDAR) {
         return load_calendar(warehouse, request, error);
     }
     g_autoptr(GArray) files = check_request(model, entity, request, error)
                                   ? date_files(model, entity, request, error)
-                                  : NULL;
+                                  : nullptr;
     for (size_t i = 0; files && i < files->len; i++) {
         if (!cancel_check(error)) {
             return false;
         }
         load_file(warehouse, &(FileLoad){request, files, i});
     }
-    return files != NULL;
+    return files != nullptr;
 }

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 /* A share says little about a handful of rows. */
-enum { ALWAYS_ALLOWED = 10 };
+constexpr int ALWAYS_ALLOWED = 10;
 
 static bool exceeds(int64_t count, int64_t total, Share limit)
 {

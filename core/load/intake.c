@@ -6,16 +6,17 @@
 
 #include <stdatomic.h>
 
-enum {
-    INTAKE_MEMORY = 192 << 20,
-    MOST_THREADS = 6,
-    ROWS_PER_THREAD = 10000,
-    ROWS_BETWEEN_REPORTS = 4096,
-};
+constexpr int INTAKE_MEMORY = 192 << 20;
+constexpr int MOST_THREADS = 6;
+constexpr int ROWS_PER_THREAD = 10000;
+constexpr int ROWS_BETWEEN_REPORTS = 4096;
 
 /* A record's first byte is its IntakeKind and these, which say what follows the row's place. */
-enum { KIND_MASK = 7, HAS_TIME = 8, HAS_END = 16, HAS_SEQUENCE = 32 };
-enum { MOST_HEAD_VALUES = 8 };
+constexpr int KIND_MASK = 7;
+constexpr int HAS_TIME = 8;
+constexpr int HAS_END = 16;
+constexpr int HAS_SEQUENCE = 32;
+constexpr int MOST_HEAD_VALUES = 8;
 
 typedef struct {
     Intake *intake;
@@ -65,7 +66,7 @@ static void take_answer(Worker *worker)
     if (worker->asked_body && !roll_call_answer(worker->intake->pipeline->call, worker->asked)) {
         sorter_commit(worker->lane, worker->asked_body, worker->asked_end);
     }
-    worker->asked_body = NULL;
+    worker->asked_body = nullptr;
 }
 
 static bool add_row(Worker *worker, const Part *part, const RawRow *raw, const Reading *reading,
@@ -140,7 +141,7 @@ bool intake_name_member(void *context, const Value *key, GError **error)
         *body = INTAKE_NAME;
         sorter_commit(names->lane, body, body + 1);
     }
-    return start != NULL;
+    return start != nullptr;
 }
 
 void intake_unpack(const Pipeline *pipeline, const char *body, size_t length, IntakeRow *row)
@@ -155,7 +156,7 @@ void intake_unpack(const Pipeline *pipeline, const char *body, size_t length, In
     row->time = flags & HAS_TIME ? record_take_number(&next) : row->part->as_of;
     row->end = flags & HAS_END ? record_take_number(&next) : INSTANT_NEVER;
     row->sequence = VALUE_NONE;
-    row->reason = NULL;
+    row->reason = nullptr;
     row->field = -1;
     row->is_held = row->is_outranked = false;
     if (row->kind >= INTAKE_REJECTED) {
@@ -210,7 +211,7 @@ static bool read_part(Worker *worker, const Part *part, GError **error)
 {
     g_autoptr(Converter) converter = converter_new(part->binding, error);
     g_autoptr(InputCursor) cursor = input_cursor_new(part->input);
-    bool ok = converter != NULL;
+    bool ok = converter != nullptr;
     int64_t count = 0;
     RawRow raw;
     Reading reading;
@@ -238,7 +239,7 @@ static void *work(void *data)
     if (!ok || !sorter_finish(worker->lane, &worker->error)) {
         atomic_store(&worker->intake->stop, true);
     }
-    return NULL;
+    return nullptr;
 }
 
 Intake *intake_start(Pipeline *pipeline, int64_t expected_rows)
@@ -265,7 +266,7 @@ bool intake_finish(Intake *intake, bool ok, GError **error)
         atomic_store(&intake->stop, true);
     }
     Pipeline *pipeline = intake->pipeline;
-    Tally *tally = &pipeline->tally, early = {0};
+    Tally *tally = &pipeline->tally, early = {};
     for (size_t i = 0; i < intake->worker_count; i++) {
         Worker *worker = &intake->workers[i];
         if (intake->threads[i]) {

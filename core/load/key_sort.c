@@ -2,10 +2,11 @@
 #include "core/load/key_sort.h"
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
-enum { FEW_ENTRIES = 48, DIGIT_BYTES = sizeof(uint64_t), DEEPEST_LEVEL = 16 };
+constexpr int FEW_ENTRIES = 48;
+constexpr int DIGIT_BYTES = sizeof(uint64_t);
+constexpr int DEEPEST_LEVEL = 16;
 
 static inline const char *key_of(const SortEntry *entry)
 {
@@ -82,7 +83,7 @@ static void radix_sort(SortEntry *entries, size_t count, SortEntry *scratch)
         return;
     }
     int shift = MAX(56 - __builtin_clzll(differing), 0);
-    uint32_t ends[256] = {0};
+    uint32_t ends[256] = {};
     for (size_t i = 0; i < count; i++) {
         ends[entries[i].digits >> shift & 0xff]++;
     }

@@ -18,7 +18,7 @@ typedef struct {
 InputSettings *load_settings(const Entity *entity, const Job *job, const Doc *overrides,
                              GError **error)
 {
-    const Doc *layers[] = {entity ? entity->input : NULL, job ? job->input : NULL, overrides};
+    const Doc *layers[] = {entity ? entity->input : nullptr, job ? job->input : nullptr, overrides};
     InputSettings *settings = input_settings_new(layers, G_N_ELEMENTS(layers), error);
     if (settings && job && job->keys) {
         settings->feed = FEED_HISTORY;
@@ -33,10 +33,10 @@ InputSettings *load_settings(const Entity *entity, const Job *job, const Doc *ov
 static bool find_job_and_source(Load *load, GError **error)
 {
     const LoadRequest *request = load->request;
-    const Source *source = NULL;
+    const Source *source = nullptr;
     if (request->run.job) {
         load->job = model_job(load->model, request->run.job, error);
-        source = load->job ? load->job->source : NULL;
+        source = load->job ? load->job->source : nullptr;
     } else if (request->source) {
         source = model_source(load->model, request->source, error);
     }
@@ -52,11 +52,11 @@ static void free_names(void *names)
 static GPtrArray *wanted_fields(const Load *load, const Entity *entity)
 {
     if (entity) {
-        return binding_wanted_fields(entity, load->job ? load->job->map : NULL);
+        return binding_wanted_fields(entity, load->job ? load->job->map : nullptr);
     }
     GPtrArray *wanted = g_ptr_array_new_with_free_func(free_names);
     for (const char *const *name = load->request->key; *name; name++) {
-        g_ptr_array_add(wanted, g_strdupv((char *[]){(char *)*name, NULL}));
+        g_ptr_array_add(wanted, g_strdupv((char *[]){(char *)*name, nullptr}));
     }
     return wanted;
 }
@@ -79,13 +79,13 @@ static bool add_new_columns(const Load *load, const LoadPart *given, GError **er
 {
     Warehouse *warehouse = load->run->warehouse;
     g_autoptr(Model) model = model_ref(warehouse->model);
-    const Entity *entity = model_entity(model, load->request->run.entity, NULL);
+    const Entity *entity = model_entity(model, load->request->run.entity, nullptr);
     Part part = part_for(load, given, entity, error);
     g_autoptr(InputSettings) settings = part.settings;
     BindingOptions options = part_binding_options(&part, model, entity, load->run->started);
-    g_autoptr(Binding) binding = settings ? binding_new(&options, given->input, error) : NULL;
+    g_autoptr(Binding) binding = settings ? binding_new(&options, given->input, error) : nullptr;
     if (!binding || !binding_extra_fields(binding)[0]) {
-        return binding != NULL;
+        return binding != nullptr;
     }
     const char *const *fields = binding_extra_fields(binding);
     g_autofree char *names = g_strjoinv(", ", (GStrv)fields);
@@ -109,7 +109,7 @@ static bool open_inputs(Load *load, GError **error)
     const LoadRequest *request = load->request;
     Warehouse *warehouse = load->run->warehouse;
     const Entity *entity =
-        model_entity(load->model, request->run.entity, request->key ? NULL : error);
+        model_entity(load->model, request->run.entity, request->key ? nullptr : error);
     if (!entity && !request->key) {
         return false;
     }
@@ -140,7 +140,7 @@ static bool open_inputs(Load *load, GError **error)
 static void note_fields(Run *run, const Part *part)
 {
     const Entity *entity = run->layout->entity;
-    g_autoptr(GString) missing = g_string_new(NULL);
+    g_autoptr(GString) missing = g_string_new(nullptr);
     for (size_t i = 0; part->missing && i < entity->column_count; i++) {
         if (part->missing[i]) {
             g_string_append_printf(missing, "%s%s", missing->len ? ", " : "",

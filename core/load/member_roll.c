@@ -42,7 +42,7 @@ static bool note_open(const Pipeline *pipeline, const Member *member, Roll *roll
                       const Value *standing, GError **error)
 {
     if (!standing) {
-        return roll_note_open(roll, id, NULL, error);
+        return roll_note_open(roll, id, nullptr, error);
     }
     const IntakeRow *only = member->rows;
     if (member->row_count == 1 && member->stored_count == 0 && !only->part->missing) {
@@ -71,7 +71,7 @@ bool member_roll_edited(const Pipeline *pipeline, const Member *member, const Ti
         return true;
     }
     const Version *last =
-        stored->version_count ? &stored->versions[stored->version_count - 1] : NULL;
+        stored->version_count ? &stored->versions[stored->version_count - 1] : nullptr;
     int64_t was_open = last && last->to == INSTANT_NEVER ? last->id : 0, open = 0;
     if (edits->open) {
         /* Versions are numbered in order of time, so a new open one has the newest id. */

@@ -3,7 +3,8 @@
 #include "core/load/member.h"
 #include "core/load/record.h"
 
-enum { MEMBERS_BETWEEN_REPORTS = 4096, ROWS_BEFORE_FOLDING = 1 << 16 };
+constexpr int MEMBERS_BETWEEN_REPORTS = 4096;
+constexpr int ROWS_BEFORE_FOLDING = 1 << 16;
 
 /* One sorted side, and the copies of the current member's records that have been taken from it. */
 typedef struct {
@@ -150,7 +151,7 @@ static bool keep_picked_rows(Pipeline *pipeline, Member *member)
 /* For the guard against a snapshot or key view that would close too many. */
 static void count_losses(Pipeline *pipeline, const Timeline *stored, const News *news, bool picked)
 {
-    const Observation *last = news->count ? &news->observations[news->count - 1] : NULL;
+    const Observation *last = news->count ? &news->observations[news->count - 1] : nullptr;
     bool was_there = false;
     for (size_t i = 0; last && i < stored->version_count; i++) {
         was_there |=
@@ -210,7 +211,7 @@ static bool add_arrival(Pipeline *pipeline, const Member *member, GError **error
     Edits edits = {&(VersionEdit){.after = &version}, 1, .open = &version,
                    .standing = version.values};
     pipeline->tally.usable++;
-    return write_edits(pipeline, member, &(Timeline){0}, &edits, error);
+    return write_edits(pipeline, member, &(Timeline){}, &edits, error);
 }
 
 static bool merge_member(Merge *merge, Member *member, GError **error)
@@ -244,7 +245,7 @@ static bool merge_member(Merge *merge, Member *member, GError **error)
         stored_timeline(pipeline, member->key, member->stored, member->stored_count, member->arena);
     count_losses(pipeline, &stored, &news, picked);
     if (!member_has_key(pipeline, member) || !(news.count || rebuilds)) {
-        return write_edits(pipeline, member, &stored, NULL, error);
+        return write_edits(pipeline, member, &stored, nullptr, error);
     }
     Edits edits = timeline_merge(&pipeline->behaviours, &stored, &news, member->arena);
     return write_edits(pipeline, member, &stored, &edits, error);

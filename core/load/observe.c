@@ -77,7 +77,7 @@ static const IntakeRow *settle_rivals(Rivals rivals, Arena *arena)
         }
         if (!member_rows_agree(row, rivals.top)) {
             reject_conflict(&rivals, row, arena);
-            return NULL;
+            return nullptr;
         }
         rivals.top->end = MAX(rivals.top->end, row->end);
     }
@@ -92,9 +92,9 @@ static const IntakeRow *settle_rivals(Rivals rivals, Arena *arena)
 /* Returns whether a history is held back: loading a part of one would rewrite the past wrongly. */
 static bool hold_back_history(Member *member)
 {
-    const IntakeRow *bad = NULL;
+    const IntakeRow *bad = nullptr;
     for (size_t i = 0; !bad && i < member->row_count; i++) {
-        bad = member->rows[i].reason && is_history(&member->rows[i]) ? &member->rows[i] : NULL;
+        bad = member->rows[i].reason && is_history(&member->rows[i]) ? &member->rows[i] : nullptr;
     }
     for (size_t i = 0; bad && i < member->row_count; i++) {
         IntakeRow *row = &member->rows[i];
@@ -103,7 +103,7 @@ static bool hold_back_history(Member *member)
             row->is_held = true;
         }
     }
-    return bad != NULL;
+    return bad != nullptr;
 }
 
 typedef struct {
@@ -165,7 +165,7 @@ static const IntakeRow *bare_pick(const Member *member)
 {
     for (size_t i = 0; i < member->row_count; i++) {
         if (!member->rows[i].part->picks) {
-            return NULL;
+            return nullptr;
         }
     }
     for (size_t i = member->row_count; i-- > 0;) {
@@ -173,13 +173,13 @@ static const IntakeRow *bare_pick(const Member *member)
             return &member->rows[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* The instants of the member's rejects that lost to another row of their input, by id; or NULL. */
 static GHashTable *outranked_rejects(const Member *member)
 {
-    GHashTable *found = NULL;
+    GHashTable *found = nullptr;
     for (size_t i = 0; i < member->stored_count; i++) {
         StoredReject *reject = &member->stored[i].reject;
         if (member->stored[i].store == STORE_REJECTS && reject->is_outranked) {
@@ -194,11 +194,11 @@ static GHashTable *outranked_rejects(const Member *member)
  * unless an edit has moved it to another member or time. */
 static void drop_void_rows(const Pipeline *pipeline, Member *member)
 {
-    g_autoptr(GHashTable) outranked = pipeline->retries ? outranked_rejects(member) : NULL;
+    g_autoptr(GHashTable) outranked = pipeline->retries ? outranked_rejects(member) : nullptr;
     size_t kept = 0;
     for (size_t i = 0; i < member->row_count; i++) {
         const IntakeRow *row = &member->rows[i];
-        const Instant *lost_at = outranked ? g_hash_table_lookup(outranked, &row->line) : NULL;
+        const Instant *lost_at = outranked ? g_hash_table_lookup(outranked, &row->line) : nullptr;
         if (row->reason || (row->end > row->time && !(lost_at && *lost_at == row->time))) {
             member->rows[kept++] = *row;
         }
@@ -211,7 +211,7 @@ News member_observe(Pipeline *pipeline, Member *member)
     if (member->row_count > 1) {
         qsort(member->rows, member->row_count, sizeof *member->rows, compare_rows);
     }
-    const IntakeRow *pick = pipeline->has_picks ? bare_pick(member) : NULL;
+    const IntakeRow *pick = pipeline->has_picks ? bare_pick(member) : nullptr;
     Observations observations = {ARENA_NEW(member->arena, Observation, 2 * member->row_count + 1),
                                  0};
     if (pick) {
@@ -228,7 +228,7 @@ News member_observe(Pipeline *pipeline, Member *member)
             rivals.end++;
         }
         chosen[count] = settle_rivals(rivals, member->arena);
-        count += chosen[count] != NULL;
+        count += chosen[count] != nullptr;
         row = rivals.end;
     }
     bool held = hold_back_history(member), replaces = !held && count;

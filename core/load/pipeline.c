@@ -83,8 +83,8 @@ BindingOptions part_binding_options(const Part *part, const Model *model, const 
         .model = model,
         .entity = entity,
         .settings = part->settings,
-        .map = job ? job->map : NULL,
-        .slice_column = job && (part->picks || !job->keys) ? job->slice.column : NULL,
+        .map = job ? job->map : nullptr,
+        .slice_column = job && (part->picks || !job->keys) ? job->slice.column : nullptr,
         .keys_only = part->picks,
         .now = now,
         .later_columns = part->later_columns,
@@ -99,12 +99,13 @@ static bool bind_part(Pipeline *pipeline, Part *part, GError **error)
                              pipeline->retries ? part->as_of : pipeline->run->started);
     options.references = references_test(pipeline->references);
     part->binding = binding_new(&options, part->input, error);
-    const Sweeps *sweeps = part->binding ? pipeline_sweeps(pipeline, part->source_id, error) : NULL;
+    const Sweeps *sweeps =
+        part->binding ? pipeline_sweeps(pipeline, part->source_id, error) : nullptr;
     if (!sweeps) {
         return false;
     }
     const bool *missing = binding_missing_columns(part->binding);
-    part->missing = memchr(missing, true, layout->entity->column_count) ? missing : NULL;
+    part->missing = memchr(missing, true, layout->entity->column_count) ? missing : nullptr;
     part->dated_after = sweeps_previous_snapshot(sweeps, part->as_of);
     pipeline->has_picks |= part->picks;
     return true;
@@ -115,8 +116,8 @@ static bool names_most_members(const Pipeline *pipeline, bool *most, GError **er
 {
     g_autoptr(SorterCursor) rows = sorter_cursor(pipeline->rows);
     g_autoptr(SorterCursor) stored = sorter_cursor(pipeline->stored);
-    g_autoptr(GString) member = g_string_new(NULL);
-    Record row = {0}, old = {0};
+    g_autoptr(GString) member = g_string_new(nullptr);
+    Record row = {}, old = {};
     int64_t balance = 0;
     bool ok = sorter_next(rows, &row, error);
     while (ok && (ok = sorter_next(stored, &old, error)) && old.key) {
@@ -153,7 +154,7 @@ static bool plan_sweep(Pipeline *pipeline, GError **error)
             .closes = pipeline->is_snapshot && part->settings->deletes != DELETES_IGNORE &&
                       pipeline->tally.unreadable_keys == 0,
         };
-        pipeline->sweeps_after = sweeps_copy(pipeline_sweeps(pipeline, part->source_id, NULL));
+        pipeline->sweeps_after = sweeps_copy(pipeline_sweeps(pipeline, part->source_id, nullptr));
         pipeline->run->result->has_news |= sweeps_add(pipeline->sweeps_after, pipeline->sweep);
     }
     return true;
@@ -183,11 +184,11 @@ bool pipeline_load(Pipeline *pipeline, GError **error)
     pipeline->references =
         references_new(run->warehouse, pipeline->layout->entity, expected_rows, error);
     pipeline->erasures =
-        pipeline->references ? erasures_read(pipeline->db, pipeline->layout, error) : NULL;
+        pipeline->references ? erasures_read(pipeline->db, pipeline->layout, error) : nullptr;
     pipeline->rolls = pipeline->erasures ? rolls_read(pipeline->db, pipeline->layout,
                                                       run->warehouse->revision, error)
-                                         : NULL;
-    bool ok = pipeline->rolls != NULL;
+                                         : nullptr;
+    bool ok = pipeline->rolls != nullptr;
     for (size_t i = 0; ok && i < pipeline->parts->len; i++) {
         ok = bind_part(pipeline, pipeline_part(pipeline, i), error);
     }
@@ -213,9 +214,10 @@ static bool store_part(const Pipeline *pipeline, size_t index, GError **error)
         const char *name = input_header(part->input)[i];
         names[i] = (Field){name, .length = (uint32_t)strlen(name)};
     }
-    g_autoptr(GString) header = g_string_new(NULL);
+    g_autoptr(GString) header = g_string_new(nullptr);
     fields_pack(header, names, width);
-    g_autofree char *overrides = doc_count(part->overrides) ? doc_to_yaml(part->overrides) : NULL;
+    g_autofree char *overrides =
+        doc_count(part->overrides) ? doc_to_yaml(part->overrides) : nullptr;
     return db_run(pipeline->db, "INSERT INTO sk_inputs VALUES ($1, $2, $3, $4, $5, $6, $7, $8, '')",
                   DB_ARGS(value_integer(pipeline->run->run_no), value_integer((int64_t)index),
                           value_integer(pipeline->layout->entity_id),

@@ -13,7 +13,7 @@ static bool derive_again(Run *run, GError **error)
 
 bool rebuild_entity(Warehouse *warehouse, const char *entity, GError **error)
 {
-    RunResult result = {0};
+    RunResult result = {};
     Run run = {.warehouse = warehouse,
                .request = &(RunRequest){.entity = entity},
                .result = &result,
@@ -22,7 +22,7 @@ bool rebuild_entity(Warehouse *warehouse, const char *entity, GError **error)
               run_open_entity(&run, error) && derive_again(&run, error) &&
               db_run(warehouse->db, "DELETE FROM sk_stretches WHERE entity_id = $1",
                      DB_ARGS(value_integer(run.layout->entity_id)), error) &&
-              rekey_fact(warehouse, run.layout->entity, NULL, &result.rekeyed, error);
+              rekey_fact(warehouse, run.layout->entity, nullptr, &result.rekeyed, error);
     layout_free(run.layout);
     g_free(run.layout_before);
     return ok;

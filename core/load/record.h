@@ -6,10 +6,12 @@
 
 /* Whole numbers take the tags from RECORD_NUMBER on, RECORD_NUMBER_TAGS for each kind. Within them,
  * the tag gives the sign and how many bytes follow. */
-enum { RECORD_NUMBER = 16, RECORD_NUMBER_TAGS = 32, RECORD_POSITIVE = 16 };
+constexpr int RECORD_NUMBER = 16;
+constexpr int RECORD_NUMBER_TAGS = 32;
+constexpr int RECORD_POSITIVE = 16;
 
 /* Packing and unpacking touch up to this many bytes past the end. */
-enum { RECORD_SLACK = 8 };
+constexpr int RECORD_SLACK = 8;
 
 static inline size_t record_room(const Value *values, size_t count)
 {

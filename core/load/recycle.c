@@ -14,10 +14,10 @@ typedef struct {
 static bool record_outcomes(Pipeline *pipeline, Recycling *recycling, GError **error)
 {
     GHashTableIter retries;
-    void *item = NULL;
+    void *item = nullptr;
     bool ok = true;
     g_hash_table_iter_init(&retries, pipeline->retries);
-    while (ok && g_hash_table_iter_next(&retries, NULL, &item)) {
+    while (ok && g_hash_table_iter_next(&retries, nullptr, &item)) {
         const Retry *retry = item;
         recycling->settled += !retry->reason;
         /* The stored row stays as it was read, and so must the reason that goes with it. */
@@ -80,15 +80,15 @@ static bool find_rejects(Warehouse *warehouse, const RecycleRequest *request, ch
         layout_read_named(warehouse->db, warehouse->model, request->entity, error);
     *where = layout
                  ? retries_condition(warehouse->db, layout, request->ids, request->id_count, error)
-                 : NULL;
-    *table = *where ? g_strdup(layout->stores[STORE_REJECTS].table.name) : NULL;
-    return *where != NULL;
+                 : nullptr;
+    *table = *where ? g_strdup(layout->stores[STORE_REJECTS].table.name) : nullptr;
+    return *where != nullptr;
 }
 
 static bool any_is_open(Warehouse *warehouse, const RecycleRequest *request, int64_t *any,
                         GError **error)
 {
-    g_autofree char *table = NULL, *where = NULL;
+    g_autofree char *table = nullptr, *where = nullptr;
     if (!find_rejects(warehouse, request, &table, &where, error)) {
         return false;
     }
@@ -116,7 +116,7 @@ bool recycle_rejects(Warehouse *warehouse, const RecycleRequest *request, RunRes
 
 static bool recycles_after(const Model *model, const Entity *entity, const LoadRequest *load)
 {
-    const Entity *loaded = model_entity(model, load->run.entity, NULL);
+    const Entity *loaded = model_entity(model, load->run.entity, nullptr);
     bool concerned = entity == loaded;
     for (size_t i = 0; loaded && i < entity->column_count; i++) {
         concerned |= g_strcmp0(entity->columns[i].references, loaded->name) == 0;
@@ -125,9 +125,9 @@ static bool recycles_after(const Model *model, const Entity *entity, const LoadR
         return false;
     }
     const Job *job =
-        entity == loaded && load->run.job ? model_job(model, load->run.job, NULL) : NULL;
+        entity == loaded && load->run.job ? model_job(model, load->run.job, nullptr) : nullptr;
     g_autoptr(InputSettings) settings =
-        load_settings(entity, job, entity == loaded ? load->overrides : NULL, NULL);
+        load_settings(entity, job, entity == loaded ? load->overrides : nullptr, nullptr);
     return settings && settings->recycle;
 }
 
@@ -148,7 +148,7 @@ static bool recycle_if_useful(Warehouse *warehouse, const char *entity, RunResul
 {
     RecycleRequest request = {.entity = entity};
     Recycling trial = {.request = &request}, real = trial;
-    g_auto(RunResult) tried = {0}, result = {0};
+    g_auto(RunResult) tried = {}, result = {};
     int64_t any = 0;
     if (!any_is_open(warehouse, &request, &any, error) ||
         (any && !perform(warehouse, &trial, true, &tried, error)) ||
@@ -167,7 +167,7 @@ void recycle_after_run(Warehouse *warehouse, const LoadRequest *request, RunResu
     g_autoptr(Model) model = model_ref(warehouse->model);
     for (const Entity *entity = model->entities; entity < model->entities + model->entity_count;
          entity++) {
-        g_autoptr(GError) error = NULL;
+        g_autoptr(GError) error = nullptr;
         if (recycles_after(model, entity, request) &&
             !recycle_if_useful(warehouse, entity->name, result, &error)) {
             run_result_note(result, "the rejects of %s weren't recycled: %s", entity->name,
@@ -179,7 +179,7 @@ void recycle_after_run(Warehouse *warehouse, const LoadRequest *request, RunResu
 static bool discard(Warehouse *warehouse, void *context, GError **error)
 {
     Recycling *recycling = context;
-    g_autofree char *table = NULL, *where = NULL;
+    g_autofree char *table = nullptr, *where = nullptr;
     bool ok = find_rejects(warehouse, recycling->request, &table, &where, error) &&
               sql_run(warehouse->db, error, "UPDATE %N SET \"#status\" = %d WHERE %s", table,
                       (int64_t)REJECT_DISCARDED, where);

@@ -67,7 +67,7 @@ static bool insert_reject(Pipeline *pipeline, const Member *member, const Sighti
     if (!recall(row, &raw, error)) {
         return false;
     }
-    g_autoptr(GString) fields = g_string_new(NULL);
+    g_autoptr(GString) fields = g_string_new(nullptr);
     fields_pack(fields, raw.fields, raw.count);
     Value values[REJECT_WIDTH] = {
         [REJECT_SOURCE] = value_integer(row->part->source_id),
@@ -92,7 +92,7 @@ static void count_reject(Pipeline *pipeline, const IntakeRow *row)
     Tally *tally = &pipeline->tally;
     pipeline->run->result->counts.rejected++;
     tally->guarded_rejects += row->kind != INTAKE_UNSLICED;
-    tally_note_reject(tally, row->line, row->is_held ? NULL : row->reason);
+    tally_note_reject(tally, row->line, row->is_held ? nullptr : row->reason);
 }
 
 static bool is_same_row(const Sighting *a, const Sighting *b)

@@ -60,7 +60,7 @@ static bool check_open(Db *db, const Layout *layout, const char *where, const in
                         layout->entity->name, ids[i], layout->entity->name);
         }
     }
-    return rows != NULL;
+    return rows != nullptr;
 }
 
 char *retries_condition(Db *db, const Layout *layout, const int64_t *ids, size_t count,
@@ -69,7 +69,7 @@ char *retries_condition(Db *db, const Layout *layout, const int64_t *ids, size_t
     if (layout->entity->kind == ENTITY_CALENDAR) {
         error_set(error, ERROR_FAILED, "%s is a calendar, and has no rejects",
                   layout->entity->name);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(GString) where = g_string_new("\"#status\" = 0");
     for (size_t i = 0; i < count; i++) {
@@ -77,14 +77,14 @@ char *retries_condition(Db *db, const Layout *layout, const int64_t *ids, size_t
                    i + 1 < count ? "" : ")");
     }
     bool ok = !count || check_open(db, layout, where->str, ids, count, error);
-    return ok ? g_string_free(g_steal_pointer(&where), FALSE) : NULL;
+    return ok ? g_string_free(g_steal_pointer(&where), FALSE) : nullptr;
 }
 
 /* Adds the rows of the same histories, which load together or not at all. */
 static char *with_histories(const Layout *layout, const char *named)
 {
     const char *table = layout->stores[STORE_REJECTS].table.name;
-    GString *where = g_string_new(NULL);
+    GString *where = g_string_new(nullptr);
     sql_append(where,
                "\"#status\" = 0 AND ((%s) OR EXISTS (SELECT 1 FROM (SELECT * FROM %N WHERE %s) n "
                "JOIN sk_inputs i ON i.run_no = n.\"#run\" AND i.part = n.\"#part\" "
@@ -111,9 +111,9 @@ static bool names_match(const char *a, const char *b)
 /* The field that an edit names: by its own name, or by the column that it feeds. */
 static bool find_field(const Origin *origin, const Entity *entity, const char *name, size_t *field)
 {
-    const Column *column = entity_column(entity, name, NULL);
+    const Column *column = entity_column(entity, name, nullptr);
     const char *mapped =
-        column && origin->job ? doc_get_text(origin->job->map, column->name) : NULL;
+        column && origin->job ? doc_get_text(origin->job->map, column->name) : nullptr;
     for (*field = 0; *field < origin->header->len; ++*field) {
         const char *spelled = origin->header->pdata[*field];
         bool found = names_match(spelled, name) || (mapped && names_match(spelled, mapped));
@@ -134,8 +134,8 @@ static bool place_edits(Origin *origin, const Entity *entity, const Doc *edits, 
         const Doc *edit = doc_item(edits, i);
         size_t field = 0;
         if (!find_field(origin, entity, edit->key, &field)) {
-            if (!entity_column(entity, edit->key, NULL)) {
-                g_ptr_array_add(origin->header, NULL);
+            if (!entity_column(entity, edit->key, nullptr)) {
+                g_ptr_array_add(origin->header, nullptr);
                 g_autofree char *names = g_strjoinv(", ", (GStrv)origin->header->pdata);
                 return FAIL(error, "the row has no field '%s': it has %s", edit->key, names);
             }
@@ -143,7 +143,7 @@ static bool place_edits(Origin *origin, const Entity *entity, const Doc *edits, 
         }
         origin->edits[field] = edit->text ? edit->text : "";
     }
-    g_ptr_array_add(origin->header, NULL);
+    g_ptr_array_add(origin->header, nullptr);
     return true;
 }
 
@@ -169,7 +169,8 @@ static bool add_origin(Gathering *gathering, const Value *row, GError **error)
         .part = row[INPUT_PART].integer,
         .source_id = row[INPUT_SOURCE].integer,
         .as_of = row[INPUT_AS_OF].integer,
-        .job = row[INPUT_JOB].text ? model_job(layout->model, row[INPUT_JOB].text, NULL) : NULL,
+        .job =
+            row[INPUT_JOB].text ? model_job(layout->model, row[INPUT_JOB].text, nullptr) : nullptr,
         .overrides = overrides->text ? doc_parse(overrides->text, overrides->length, "flags", error)
                                      : doc_map(),
         .later_columns = g_strsplit(row[INPUT_LATER_COLUMNS].text, " ", -1),
@@ -200,7 +201,7 @@ static bool read_origins(Gathering *gathering, const char *where, GError **error
         "JOIN sk_runs r ON r.run_no = i.run_no WHERE i.picks = 0 ORDER BY 1, 2",
         gathering->pipeline->layout->stores[STORE_REJECTS].table.name, where);
     g_autoptr(Batch) rows = db_select(gathering->pipeline->db, "iiixstsss", sql, DB_NO_ARGS, error);
-    bool ok = rows != NULL;
+    bool ok = rows != nullptr;
     for (size_t i = 0; ok && i < rows->count; i++) {
         ok = add_origin(gathering, batch_row(rows, i), error);
     }
@@ -247,7 +248,7 @@ static bool add_reject(void *context, const Value *row, GError **error)
         count == origin->read_width || (retry->is_edited && gathering->request->id_count);
     Field *fields = ARENA_NEW(&gathering->arena, Field, width);
     for (size_t i = 0; i < width; i++) {
-        const char *edit = retry->is_edited ? origin->edits[i] : NULL;
+        const char *edit = retry->is_edited ? origin->edits[i] : nullptr;
         fields[i] = i < MIN(count, origin->read_width) ? read[i] : (Field){.text = ""};
         fields[i] = edit ? (Field){edit, .length = (uint32_t)strlen(edit)} : fields[i];
     }
@@ -269,7 +270,7 @@ static bool add_part(Pipeline *pipeline, Origin *origin, GError **error)
         .later_columns = (const char *const *)origin->later_columns,
     };
     g_array_append_val(pipeline->parts, part);
-    return part.settings != NULL;
+    return part.settings != nullptr;
 }
 
 static void retry_free(void *retry)
@@ -282,7 +283,7 @@ bool retries_add_parts(Pipeline *pipeline, const RecycleRequest *request, GPtrAr
                        GError **error)
 {
     const Layout *layout = pipeline->layout;
-    pipeline->retries = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, retry_free);
+    pipeline->retries = g_hash_table_new_full(g_int64_hash, g_int64_equal, nullptr, retry_free);
     g_autofree char *named =
         retries_condition(pipeline->db, layout, request->ids, request->id_count, error);
     if (!named) {

@@ -6,7 +6,9 @@
 #include "db/sql.h"
 
 /* A call takes 21 bytes of memory for each member. */
-enum { MOST_MEMBERS = 12000000, PART_BYTES = 1 << 20, SPOOL_MEMORY = 4 << 20 };
+constexpr int MOST_MEMBERS = 12000000;
+constexpr int PART_BYTES = 1 << 20;
+constexpr int SPOOL_MEMORY = 4 << 20;
 
 struct Roll {
     int64_t source_id, seed;
@@ -39,7 +41,7 @@ Rolls *rolls_read(Db *db, const Layout *layout, int64_t model_revision, GError *
 {
     /* A change by someone else must come before the rolls are read, or after they are saved. */
     if (!db_hold_watched(db, layout->entity->name, error)) {
-        return NULL;
+        return nullptr;
     }
     /* One that is mostly replaced entries is given up, and so written anew. */
     int64_t most_entries = layout->members > MOST_MEMBERS ? -1 : 3 * layout->members + 1000;
@@ -51,7 +53,7 @@ Rolls *rolls_read(Db *db, const Layout *layout, int64_t model_revision, GError *
                           value_integer(most_entries)),
                   error);
     if (!rows) {
-        return NULL;
+        return nullptr;
     }
     Rolls *rolls = g_new(Rolls, 1);
     *rolls = (Rolls){db, layout, model_revision, g_ptr_array_new_with_free_func(roll_free)};
@@ -79,7 +81,7 @@ Roll *rolls_find(const Rolls *rolls, int64_t source_id)
             return roll;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static char *watch_name(const Layout *layout)
@@ -92,7 +94,7 @@ typedef struct {
     bool fits;
 } Reading;
 
-static bool add_part(void *context, const Value *row, G_GNUC_UNUSED GError **error)
+static bool add_part(void *context, const Value *row, [[maybe_unused]] GError **error)
 {
     Reading *reading = context;
     reading->fits =
@@ -111,9 +113,9 @@ static bool read_call(const Rolls *rolls, const Roll *roll, RollCall **call, GEr
                         "SELECT entries FROM sk_roll_parts WHERE entity_id = $1 AND source_id = $2 "
                         "ORDER BY first_entry DESC",
                         DB_ARGS(value_integer(layout->entity_id), value_integer(roll->source_id)),
-                        &(DbTable){NULL, &(DbColumn){.type = TYPE_OF(VALUE_BLOB)}, 1},
+                        &(DbTable){nullptr, &(DbColumn){.type = TYPE_OF(VALUE_BLOB)}, 1},
                         (DbSink){add_part, &reading}, error);
-    *call = ok && reading.fits ? g_steal_pointer(&read) : NULL;
+    *call = ok && reading.fits ? g_steal_pointer(&read) : nullptr;
     return ok;
 }
 
@@ -121,7 +123,7 @@ bool rolls_begin_snapshot(Rolls *rolls, int64_t source_id, Instant as_of, RollCa
                           GError **error)
 {
     const Layout *layout = rolls->layout;
-    *call = NULL;
+    *call = nullptr;
     if (!db_can_watch(rolls->db) || layout->members > MOST_MEMBERS) {
         g_ptr_array_set_size(rolls->list, 0);
         return true;

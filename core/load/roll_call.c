@@ -8,7 +8,10 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { ID_SHIFT = 25, ANSWERED = 1 << 24, CHECK_MASK = ANSWERED - 1, LOOK_AHEAD = 16 };
+constexpr int ID_SHIFT = 25;
+constexpr int ANSWERED = 1 << 24;
+constexpr int CHECK_MASK = ANSWERED - 1;
+constexpr int LOOK_AHEAD = 16;
 
 typedef struct {
     uint64_t digest; /* 0: free */

@@ -7,12 +7,12 @@
 #include "core/store/schema.h"
 #include "db/cancel.h"
 
-static const Instant REPORT_INTERVAL = INSTANT_SECOND / 10;
+constexpr Instant REPORT_INTERVAL = INSTANT_SECOND / 10;
 
 void run_result_clear(RunResult *result)
 {
     g_free(result->message);
-    *result = (RunResult){0};
+    *result = (RunResult){};
 }
 
 void run_result_note(RunResult *result, const char *format, ...)
@@ -22,7 +22,7 @@ void run_result_note(RunResult *result, const char *format, ...)
     g_autofree char *note = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *earlier = result->message;
-    result->message = earlier ? g_strconcat(earlier, "; ", note, NULL) : g_strdup(note);
+    result->message = earlier ? g_strconcat(earlier, "; ", note, nullptr) : g_strdup(note);
 }
 
 bool run_progress(Run *run, const char *phase, int64_t rows, double fraction, GError **error)
@@ -46,8 +46,8 @@ bool run_open_entity(Run *run, GError **error)
 {
     Warehouse *warehouse = run->warehouse;
     run->layout = layout_read_named(warehouse->db, warehouse->model, run->request->entity, error);
-    run->layout_before = run->layout ? g_memdup2(run->layout, sizeof *run->layout) : NULL;
-    return run->layout != NULL;
+    run->layout_before = run->layout ? g_memdup2(run->layout, sizeof *run->layout) : nullptr;
+    return run->layout != nullptr;
 }
 
 bool run_is_first(const Run *run)
@@ -70,11 +70,11 @@ static bool record_start(Run *run, GError **error)
 {
     Db *db = run->warehouse->db;
     const RunRequest *request = run->request;
-    const Entity *entity = model_entity(run->warehouse->model, request->entity, NULL);
+    const Entity *entity = model_entity(run->warehouse->model, request->entity, nullptr);
     g_autofree char *name = name_fold(request->entity);
     g_autofree char *mapping = mapping_name(request, name);
-    g_autofree char *input = request->input ? g_utf8_make_valid(request->input, -1) : NULL;
-    g_autofree char *call = request->call ? doc_to_yaml(request->call) : NULL;
+    g_autofree char *input = request->input ? g_utf8_make_valid(request->input, -1) : nullptr;
+    g_autofree char *call = request->call ? doc_to_yaml(request->call) : nullptr;
     bool ok = db_begin(db, error) &&
               control_mapping_put(db, mapping, request->from_repository,
                                   entity ? entity->repository : "WAREHOUSE", error) &&
@@ -146,11 +146,11 @@ static void record_failure(Run *run, const GError *cause)
     /* If even this can't be stored, the next writer finds the run interrupted. */
     if (result->run_no) {
         control_run_end(run->warehouse->db, result->run_no, result->status, &result->counts,
-                        result->message, NULL);
+                        result->message, nullptr);
     }
     Db *db = run->warehouse->db;
-    if (run_is_first(run) && db_begin(db, NULL)) {
-        db_finish(db, schema_restore_indexes(db, run->layout, NULL), NULL);
+    if (run_is_first(run) && db_begin(db, nullptr)) {
+        db_finish(db, schema_restore_indexes(db, run->layout, nullptr), nullptr);
     }
 }
 
@@ -160,7 +160,7 @@ static bool perform_locked(Run *run, RunWork work, void *context, GError **error
     run->started = instant_now();
     if (run->request->dry_run) {
         bool ok = db_begin(warehouse->db, error) && work(run, context, error);
-        warehouse_finish(warehouse, false, NULL);
+        warehouse_finish(warehouse, false, nullptr);
         return ok;
     }
     return record_start(run, error) && db_begin(warehouse->db, error) &&
@@ -188,7 +188,7 @@ bool run_perform(Warehouse *warehouse, const RunRequest *request, RunWork work, 
                .result = result,
                .reach = INSTANT_NONE,
                .reported = g_get_monotonic_time()};
-    GError *cause = NULL;
+    GError *cause = nullptr;
     bool only_reads = request->dry_run && warehouse->mode == DB_READ;
     bool locked = !only_reads && warehouse_lock(warehouse, request->entity, &cause);
     bool ok = only_reads ? perform_reading(&run, work, context, &cause)

@@ -6,7 +6,8 @@
 #include "db/sql.h"
 
 /* Fetching one member by its key costs about as much as scanning this many rows. */
-enum { ROWS_SCANNED_PER_FETCH = 10, IDS_PER_FETCH = 8192 };
+constexpr int ROWS_SCANNED_PER_FETCH = 10;
+constexpr int IDS_PER_FETCH = 8192;
 
 static bool prefers_scanning(const Pipeline *pipeline, int64_t members)
 {
@@ -20,7 +21,7 @@ static bool open_lookups(Pipeline *pipeline, int64_t rows, GError **error)
         return true;
     }
     pipeline->lookups = lookups_new(pipeline->db, pipeline->layout, rows, error);
-    return pipeline->lookups != NULL;
+    return pipeline->lookups != nullptr;
 }
 
 static bool read_all_rows(Pipeline *pipeline, int64_t expected_rows, GError **error)
@@ -52,9 +53,9 @@ static bool name_missing_members(Pipeline *pipeline, const GArray *unanswered, G
     for (guint i = 0; ok && i < unanswered->len; i++) {
         batch_add(ids, (Value[]){value_integer(g_array_index(unanswered, int64_t, i))});
         if (ids->count == IDS_PER_FETCH || i + 1 == unanswered->len) {
-            ok = db_fetch(pipeline->db,
-                          &(DbTable){versions->name, layout->key.columns, layout->key.width}, NULL,
-                          &(DbTable){versions->name, versions->columns, 1}, ids, sink, error);
+            ok = db_fetch(
+                pipeline->db, &(DbTable){versions->name, layout->key.columns, layout->key.width},
+                nullptr, &(DbTable){versions->name, versions->columns, 1}, ids, sink, error);
             batch_clear(ids);
         }
     }
@@ -66,7 +67,7 @@ static bool find_second_row(const Pipeline *pipeline, bool *found, GError **erro
 {
     g_autoptr(SorterCursor) rows = sorter_cursor(pipeline->rows);
     g_autoptr(SorterCursor) stored = sorter_cursor(pipeline->stored);
-    Record row = {0}, old = {0};
+    Record row = {}, old = {};
     bool ok = sorter_next(rows, &row, error);
     while (ok && !*found && (ok = sorter_next(stored, &old, error)) && old.key) {
         StoredRow version;
@@ -105,14 +106,14 @@ static void start_over(Pipeline *pipeline)
     sorter_free(pipeline->stored);
     pipeline->rows = sorter_new(db_spill_folder(pipeline->db));
     pipeline->stored = sorter_new(db_spill_folder(pipeline->db));
-    pipeline->tally = (Tally){0};
+    pipeline->tally = (Tally){};
     input_rewind(pipeline_part(pipeline, 0)->input);
 }
 
 static bool open_roll_call(Pipeline *pipeline, GError **error)
 {
     const Part *part = pipeline_part(pipeline, 0);
-    const Sweeps *sweeps = pipeline_sweeps(pipeline, part->source_id, NULL);
+    const Sweeps *sweeps = pipeline_sweeps(pipeline, part->source_id, nullptr);
     bool may_call = !part->missing && sweeps_next(sweeps, part->as_of, false) == INSTANT_NEVER;
     return rolls_begin_snapshot(pipeline->rolls, part->source_id,
                                 may_call ? part->as_of : INSTANT_NONE, &pipeline->call, error);

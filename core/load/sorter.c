@@ -10,8 +10,10 @@
 
 #include <stdatomic.h>
 
-enum { SPILL_BUFFER = 1 << 20, READ_BUFFER = 128 << 10, PREFETCH_DISTANCE = 12 };
-enum { CLAIMS_PER_SORTER = 64 };
+constexpr int SPILL_BUFFER = 1 << 20;
+constexpr int READ_BUFFER = 128 << 10;
+constexpr int PREFETCH_DISTANCE = 12;
+constexpr int CLAIMS_PER_SORTER = 64;
 
 struct Sorter {
     char *spill_folder;
@@ -174,7 +176,7 @@ char *sorter_reserve(SorterLane *lane, size_t size, GError **error)
 {
     return lane_need(lane, size) <= lane->claimed || lane_claim(lane, size, error)
                ? lane->buffer + lane->used + sizeof(RecordHead)
-               : NULL;
+               : nullptr;
 }
 
 void sorter_commit(SorterLane *lane, const char *key_end, const char *body_end)
@@ -260,7 +262,7 @@ static bool stream_fill(Stream *stream, size_t size, GError **error)
 
 static inline bool stream_advance(Stream *stream, GError **error)
 {
-    const char *record = NULL;
+    const char *record = nullptr;
     if (stream->next != stream->end) {
         prefetch_ahead(stream->next, stream->end);
         record = stream->next++->record;
@@ -276,7 +278,7 @@ static inline bool stream_advance(Stream *stream, GError **error)
         record = stream->bytes + stream->start;
         stream->start += size;
     } else {
-        stream->head = (Record){0};
+        stream->head = (Record){};
         return true;
     }
     RecordHead head = record_head(record);
@@ -332,6 +334,6 @@ bool sorter_next(SorterCursor *cursor, Record *record, GError **error)
         }
         sift_down(cursor->heap, cursor->live, 0);
     }
-    *record = cursor->live ? cursor->heap[0]->head : (Record){0};
+    *record = cursor->live ? cursor->heap[0]->head : (Record){};
     return true;
 }

@@ -5,7 +5,8 @@
 
 #include <stdlib.h>
 
-enum { STORED_MEMORY = 176 << 20, KEYS_PER_FETCH = 8192 };
+constexpr int STORED_MEMORY = 176 << 20;
+constexpr int KEYS_PER_FETCH = 8192;
 
 /* A store's columns as they are read: the member's sort key, then a record's body. */
 typedef struct {
@@ -122,7 +123,7 @@ void stored_unpack(const Pipeline *pipeline, const char *body, size_t length, St
 static char *rows_wanted(const Pipeline *pipeline, const Selection *selection)
 {
     const DbColumn *source = &selection->member.columns[selection->member.width - 1];
-    GString *where = g_string_new(NULL);
+    GString *where = g_string_new(nullptr);
     sql_append(where, "%N > 0", source[1].name);
     for (size_t i = 0; i < pipeline->parts->len; i++) {
         sql_append(where, i ? ", " : " AND %N IN (", source->name);
@@ -157,7 +158,7 @@ static bool fetch_members(Pipeline *pipeline, Selection *selections, Batch *memb
     for (StoreKind store = 0; ok && store < STORE_COUNT; store++) {
         Selection *selection = &selections[store];
         ok = !has_rows(pipeline, store) ||
-             db_fetch(pipeline->db, &selection->table, NULL, &selection->member, members,
+             db_fetch(pipeline->db, &selection->table, nullptr, &selection->member, members,
                       (DbSink){add_row, selection}, error);
     }
     batch_clear(members);
@@ -173,7 +174,7 @@ bool stored_fetch(Pipeline *pipeline, GError **error)
     }
     g_autoptr(Batch) members = batch_new(selections[0].member.width);
     g_autofree Value *member = g_new(Value, members->width);
-    g_autoptr(GString) previous = g_string_new(NULL);
+    g_autoptr(GString) previous = g_string_new(nullptr);
     g_autoptr(SorterCursor) cursor = sorter_cursor(pipeline->rows);
     Record record;
     while (sorter_next(cursor, &record, error)) {

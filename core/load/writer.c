@@ -3,7 +3,8 @@
 #include "db/cancel.h"
 
 /* Small enough to stay in the cache between the two threads. */
-enum { PARCEL_BYTES = 1 << 20, PARCEL_COUNT = 4 };
+constexpr int PARCEL_BYTES = 1 << 20;
+constexpr int PARCEL_COUNT = 4;
 
 typedef struct {
     Batch *deletes, *updates, *inserts;

@@ -20,7 +20,7 @@ Finder *finder_new(Db *db, Model *model, const Entity *dimension, MemberIndexOpt
         return finder;
     }
     finder_free(finder);
-    return NULL;
+    return nullptr;
 }
 
 void finder_free(Finder *finder)
@@ -43,7 +43,7 @@ static Batch *distinct_members(const Finder *finder, const Batch *members)
     const DbTable *key = &finder->layout->key;
     Batch *distinct = batch_new(members->width);
     g_autoptr(GHashTable) seen =
-        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, free_bytes, NULL);
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, free_bytes, nullptr);
     for (size_t i = 0; i < members->count; i++) {
         const Value *member = batch_row(members, i);
         bool fits = true;

@@ -6,7 +6,7 @@
 #include "db/sql.h"
 
 /* Shared between a fact's look-ups. Building an index takes as much again for a while. */
-enum { INDEX_MEMORY = 64 << 20 };
+constexpr int INDEX_MEMORY = 64 << 20;
 
 typedef struct {
     const Lookup *lookup;
@@ -45,7 +45,7 @@ static bool open_target(Lookups *lookups, Resolver *resolver, int64_t rows, GErr
                                   .memory = INDEX_MEMORY / MAX(dimensions, 1)};
     resolver->finder =
         finder_new(lookups->db, lookups->fact->model, lookup->target, options, rows, error);
-    return resolver->finder != NULL;
+    return resolver->finder != nullptr;
 }
 
 static Lookups *open_lookups(Db *db, const Layout *fact, size_t first, size_t count, int64_t rows,
@@ -60,7 +60,7 @@ static Lookups *open_lookups(Db *db, const Layout *fact, size_t first, size_t co
     }
     for (size_t i = 0; i < count; i++) {
         if (!open_target(lookups, &lookups->resolvers[i], rows, error)) {
-            return NULL;
+            return nullptr;
         }
     }
     return g_steal_pointer(&lookups);
@@ -123,7 +123,7 @@ static bool has_value(const Lookup *lookup, const Value *row)
 
 static void fill_days(const Layout *fact, const Resolver *resolver, Batch *rows)
 {
-    g_auto(Arena) arena = {0};
+    g_auto(Arena) arena = {};
     for (size_t i = 0; i < rows->count; i++) {
         Value *row = batch_row(rows, i);
         const Value *by = &row[layout_column_place(resolver->lookup->by[0])];
@@ -137,7 +137,7 @@ static bool fill_members(const Layout *fact, Resolver *resolver, Batch *rows, GE
 {
     const Lookup *lookup = resolver->lookup;
     const Entity *target = lookup->target;
-    g_auto(Arena) arena = {0};
+    g_auto(Arena) arena = {};
     Batch members = {.width = lookup->by_count + 1, .count = rows->count};
     members.values = ARENA_NEW(&arena, Value, members.width * members.count);
     Instant *times = ARENA_NEW(&arena, Instant, rows->count);
@@ -180,7 +180,7 @@ bool lookups_fill(Lookups *lookups, Batch *rows, GError **error)
 
 static bool save_stretches(const Lookups *lookups, const Resolver *resolver, GError **error)
 {
-    g_autoptr(GString) rows = g_string_new(NULL);
+    g_autoptr(GString) rows = g_string_new(nullptr);
     for (guint stretch = 0; stretch < resolver->newest->len; stretch++) {
         Value newest = value_timestamp(g_array_index(resolver->newest, Instant, stretch));
         g_autofree char *time = value_to_text(&newest);

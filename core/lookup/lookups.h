@@ -5,7 +5,7 @@
 
 /* A fact's surrogate keys fall into stretches of this many, and sk_stretches has the newest look-up
  * time of each, so that re-keying passes over those that a change can't reach. */
-enum { STRETCH_ROWS = 8192 };
+constexpr int64_t STRETCH_ROWS = 8192;
 /* The end of an INSERT into it. */
 #define KEEP_NEWEST_OF_STRETCH                                                         \
     "ON CONFLICT (entity_id, lookup, stretch) DO UPDATE SET newest = excluded.newest " \

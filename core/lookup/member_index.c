@@ -13,7 +13,10 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { ROWS_SCANNED_PER_FETCH = 12, MEMBERS_PER_BUCKET = 2, MOST_BUCKET_BITS = 22, LOOK_AHEAD = 8 };
+constexpr int ROWS_SCANNED_PER_FETCH = 12;
+constexpr int MEMBERS_PER_BUCKET = 2;
+constexpr int MOST_BUCKET_BITS = 22;
+constexpr int LOOK_AHEAD = 8;
 
 typedef struct {
     uint32_t key_length, start_count;
@@ -116,7 +119,7 @@ static bool write_member(MemberIndex *index, const GString *record_key, GArray *
 static bool write_members(MemberIndex *index, const Sorter *sorter, GError **error)
 {
     g_autoptr(SorterCursor) cursor = sorter_cursor(sorter);
-    g_autoptr(GString) key = g_string_new(NULL);
+    g_autoptr(GString) key = g_string_new(nullptr);
     g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(Start));
     size_t bucket = 0;
     Record record;
@@ -141,14 +144,14 @@ MemberIndex *member_index_read(Db *db, const MemberIndexOptions *options, GError
 {
     g_autoptr(Sorter) sorter = sorter_new(db_spill_folder(db));
     if (!sort_versions(db, options, sorter, error)) {
-        return NULL;
+        return nullptr;
     }
     g_autoptr(MemberIndex) index = g_new(MemberIndex, 1);
     index->spool = spool_new(db_spill_folder(db), options->memory);
     index->bucket_bits = MIN(g_bit_storage((gulong)sorter_count(sorter) / MEMBERS_PER_BUCKET),
                              (unsigned)MOST_BUCKET_BITS);
     index->directory = g_new(uint64_t, ((size_t)1 << index->bucket_bits) + 1);
-    return write_members(index, sorter, error) ? g_steal_pointer(&index) : NULL;
+    return write_members(index, sorter, error) ? g_steal_pointer(&index) : nullptr;
 }
 
 void member_index_free(MemberIndex *index)
@@ -197,7 +200,7 @@ static int64_t search_bucket(const char *bytes, size_t size, const Sought *sough
 bool member_index_find(const MemberIndex *index, const Batch *members, const Instant *times,
                        int64_t *keys, GError **error)
 {
-    g_auto(Arena) arena = {0};
+    g_auto(Arena) arena = {};
     g_autofree Sought *sought = g_new(Sought, members->count);
     for (size_t i = 0; i < members->count; i++) {
         const Value *member = batch_row(members, i);
@@ -207,7 +210,7 @@ bool member_index_find(const MemberIndex *index, const Batch *members, const Ins
             (Sought){key, length, &index->directory[bucket_of(index, hash_of(key, length))]};
         __builtin_prefetch(sought[i].bucket);
     }
-    g_autoptr(GString) read = g_string_new(NULL);
+    g_autoptr(GString) read = g_string_new(nullptr);
     for (size_t i = 0; i < members->count; i++) {
         if (i + LOOK_AHEAD < members->count) {
             __builtin_prefetch(spool_peek(index->spool, sought[i + LOOK_AHEAD].bucket[0]));
@@ -233,7 +236,7 @@ Value value_as_key(const Value *value, Type type, const Model *model, Arena *are
     size_t length = strlen(text);
     Field field = {arena_copy(arena, text, length), (uint32_t)length,
                    .native = value->kind != VALUE_TEXT};
-    ParseOptions options = {.zone = value->kind == VALUE_TIMESTAMP ? NULL : model->zone,
+    ParseOptions options = {.zone = value->kind == VALUE_TIMESTAMP ? nullptr : model->zone,
                             .high_date = model->high_date};
     Value converted;
     return length && !parse_value(&field, type, &options, arena, &converted) ? converted : *value;

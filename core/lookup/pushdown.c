@@ -18,7 +18,7 @@ static char *find_day(const Layout *fact, const Lookup *lookup)
     bool is_id = by->type.kind == VALUE_INTEGER;
     if (!is_id && by->type.kind != VALUE_DATE &&
         (by->type.kind != VALUE_TIMESTAMP || fact->model->zone)) {
-        return NULL;
+        return nullptr;
     }
     return sql_format("(SELECT %N FROM %N WHERE %N > 0 AND %N = %N.%N%s)", id, calendar->name, id,
                       is_id ? id : calendar->columns[calendar->key[0]].name, fact->entity->name,
@@ -32,9 +32,9 @@ static char *find_member(const Layout *layout, const Lookup *lookup)
     char *const *system = target->system;
     if (target->distribute ||
         (lookup->at && lookup->at->type.kind == VALUE_DATE && layout->model->zone)) {
-        return NULL;
+        return nullptr;
     }
-    g_autoptr(GString) versions = g_string_new(NULL);
+    g_autoptr(GString) versions = g_string_new(nullptr);
     sql_append(versions, "SELECT %N FROM %N WHERE %N > 0 AND %N = ",
                system[lookup->durable ? SYSTEM_DURABLE_KEY : SYSTEM_SURROGATE], target->name,
                system[SYSTEM_SURROGATE], system[SYSTEM_SOURCE_ID]);
@@ -46,7 +46,7 @@ static char *find_member(const Layout *layout, const Lookup *lookup)
     for (size_t i = 0; i < lookup->by_count; i++) {
         const Column *by = &fact->columns[lookup->by[i]], *part = &target->columns[target->key[i]];
         if (by->type.kind != part->type.kind) {
-            return NULL;
+            return nullptr;
         }
         /* No index serves IS NOT DISTINCT FROM. */
         sql_append(versions, " AND (%N = %N.%N", part->name, fact->name, by->name);
@@ -63,20 +63,19 @@ char *pushdown_key(const Db *db, const Layout *fact, size_t index)
 {
     const Lookup *lookup = &fact->entity->lookups[index];
     if (!db_is_cluster(db)) {
-        return NULL;
+        return nullptr;
     }
     g_autofree char *found = lookup->target->kind == ENTITY_CALENDAR ? find_day(fact, lookup)
                                                                      : find_member(fact, lookup);
     if (!found) {
-        return NULL;
+        return nullptr;
     }
     GString *key = g_string_new("CASE WHEN ");
     for (size_t i = 0; i < lookup->by_count; i++) {
         sql_append(key, "%s%N IS NULL", i ? " AND " : "",
                    fact->entity->columns[lookup->by[i]].name);
     }
-    sql_append(key, " THEN %d ELSE coalesce(%s, %d) END", (int64_t)KEY_NO_VALUE, found,
-               (int64_t)KEY_NOT_ARRIVED);
+    sql_append(key, " THEN %d ELSE coalesce(%s, %d) END", KEY_NO_VALUE, found, KEY_NOT_ARRIVED);
     return g_string_free(key, FALSE);
 }
 
@@ -102,6 +101,6 @@ bool pushdown_save_stretches(Db *db, const Layout *fact, size_t index, const cha
            sql_run(db, error,
                    "INSERT INTO sk_stretches SELECT %d, %Q, %N / %d, max(%s) FROM %N WHERE (%s) "
                    "GROUP BY 3 " KEEP_NEWEST_OF_STRETCH,
-                   fact->entity_id, lookup->name, entity->system[SYSTEM_SURROGATE],
-                   (int64_t)STRETCH_ROWS, time, entity->name, where ? where : "true");
+                   fact->entity_id, lookup->name, entity->system[SYSTEM_SURROGATE], STRETCH_ROWS,
+                   time, entity->name, where ? where : "true");
 }

@@ -3,7 +3,8 @@
 #include "core/lookup/day_range.h"
 #include "core/lookup/finder.h"
 
-enum { INDEX_MEMORY = 32 << 20, FETCH_COST_OF_ONE_ROW = 8 };
+constexpr int INDEX_MEMORY = 32 << 20;
+constexpr int FETCH_COST_OF_ONE_ROW = 8;
 
 typedef struct {
     const Entity *entity; /* NULL where the column has no such rule */
@@ -35,9 +36,9 @@ References *references_new(Warehouse *warehouse, const Entity *entity, int64_t r
                                  ? day_range_read(warehouse->db, target, &referenced->days, error)
                                  : (referenced->finder = finder_new(
                                         warehouse->db, references->model, target, options,
-                                        rows * FETCH_COST_OF_ONE_ROW, error)) != NULL);
+                                        rows * FETCH_COST_OF_ONE_ROW, error)) != nullptr);
         if (!ok) {
-            return NULL;
+            return nullptr;
         }
     }
     return g_steal_pointer(&references);
@@ -61,7 +62,7 @@ static bool has_member(void *context, size_t column, const Value *value, bool *f
     const References *references = context;
     const Referenced *referenced = &references->columns[column];
     const Entity *target = referenced->entity;
-    g_auto(Arena) arena = {0};
+    g_auto(Arena) arena = {};
     int64_t key = KEY_NOT_ARRIVED;
     bool ok = true;
     if (referenced->finder) {

@@ -11,10 +11,11 @@
 #include "db/cancel.h"
 #include "db/sql.h"
 
-enum { CANDIDATE_MEMORY = 128 << 20, ROWS_PER_BATCH = 8192 };
+constexpr int CANDIDATE_MEMORY = 128 << 20;
+constexpr int ROWS_PER_BATCH = 8192;
 /* Changing one entry of an index costs about as much as building it anew costs for this many rows.
  */
-enum { ROWS_INDEXED_PER_CHANGE = 20 };
+constexpr int ROWS_INDEXED_PER_CHANGE = 20;
 
 /* One look-up of one fact, and its rows that may hold a wrong key. */
 typedef struct {
@@ -76,7 +77,7 @@ static bool add_candidate(void *context, const Value *row, GError **error)
         sorter_commit(candidates->lane, body,
                       record_pack(body, row + 1, candidates->table.width - 1));
     }
-    return start != NULL;
+    return start != nullptr;
 }
 
 static bool gather(Candidates *candidates, const char *where, GError **error)
@@ -126,7 +127,7 @@ static bool judge(Candidates *candidates, Lookups *lookups, OnWrong on_wrong, vo
     g_autoptr(SorterCursor) cursor = sorter_cursor(candidates->sorter);
     g_autoptr(Batch) rows = batch_new(width), wrong = batch_new(3);
     g_autofree Value *row = g_new0(Value, width);
-    Record record = {0};
+    Record record = {};
     do {
         if (!sorter_next(cursor, &record, error)) {
             return false;
@@ -152,7 +153,7 @@ static Lookups *open_lookup(Candidates *candidates, GError **error)
     return sorter_finish(candidates->lane, error)
                ? lookups_new_one(candidates->db, candidates->fact, candidates->lookup,
                                  sorter_count(candidates->sorter), error)
-               : NULL;
+               : nullptr;
 }
 
 static bool write_keys(const Candidates *candidates, const Batch *wrong, void *rekeyed,
@@ -182,7 +183,7 @@ static bool mend(Candidates *candidates, bool saves_stretches, int64_t *rekeyed,
 static bool pick_stale(Candidates *candidates, const TargetChange *change, GError **error)
 {
     const char *id = candidates->table.columns[0].name, *key = candidates->table.columns[1].name;
-    g_autoptr(GString) holds = g_string_new(NULL);
+    g_autoptr(GString) holds = g_string_new(nullptr);
     sql_append(holds, "%N > 0", key);
     for (guint i = 0; change->stale && i < change->stale->len; i++) {
         sql_append(holds, i ? ", " : " AND %N IN (", key);
@@ -199,7 +200,7 @@ static bool pick_stale(Candidates *candidates, const TargetChange *change, GErro
         DB_ARGS(value_integer(candidates->fact->entity_id), value_text(key),
                 value_timestamp(change->since)),
         error);
-    bool ok = stretches != NULL;
+    bool ok = stretches != nullptr;
     for (size_t first = 0, end = 1; ok && first < stretches->count; first = end++) {
         const Value *numbers = stretches->values;
         while (end < stretches->count && numbers[end].integer == numbers[end - 1].integer + 1) {
@@ -224,7 +225,7 @@ static bool pick_waiting(Candidates *candidates, const Batch *arrivals, GError *
             by.columns[i].type.kind == lookup->target->columns[lookup->target->key[i]].type.kind;
     }
     g_autofree char *where =
-        sql_format("%N = %d", candidates->table.columns[1].name, (int64_t)KEY_NOT_ARRIVED);
+        sql_format("%N = %d", candidates->table.columns[1].name, KEY_NOT_ARRIVED);
     return by_key ? db_fetch(candidates->db, &candidates->table, where, &by, arrivals,
                              (DbSink){add_candidate, candidates}, error)
                   : pick(candidates, where, error);
@@ -247,7 +248,7 @@ static bool prepare_for_arrivals(Candidates *candidates, GError **error)
 {
     g_autofree char *sql =
         sql_format("SELECT count(*) FROM %N WHERE %N = %d", candidates->table.name,
-                   candidates->table.columns[1].name, (int64_t)KEY_NOT_ARRIVED);
+                   candidates->table.columns[1].name, KEY_NOT_ARRIVED);
     int64_t waiting = 0;
     return !db_reindexes_unseen(candidates->db) ||
            (db_integer(candidates->db, sql, DB_NO_ARGS, &waiting, error) &&
@@ -262,7 +263,7 @@ static bool rekey_lookup(Db *db, const Layout *fact, size_t index, const TargetC
     /* A durable key or a day stays right for as long as its member is there. */
     if (lookup->durable || lookup->target->kind == ENTITY_CALENDAR) {
         change.since = change.has_departures ? INSTANT_NONE : INSTANT_NEVER;
-        change.stale = NULL;
+        change.stale = nullptr;
     }
     g_auto(Candidates) candidates = candidates_for(db, fact, index);
     if ((change.since != INSTANT_NEVER && !pick_stale(&candidates, &change, error)) ||
@@ -300,7 +301,7 @@ bool rekey_fact(Warehouse *warehouse, const Entity *fact, const char *where, int
                 GError **error)
 {
     g_autoptr(Layout) layout = layout_read(warehouse->db, warehouse->model, fact, error);
-    bool ok = layout != NULL;
+    bool ok = layout != nullptr;
     for (size_t i = 0; ok && i < fact->lookup_count; i++) {
         g_auto(Candidates) candidates = candidates_for(warehouse->db, layout, i);
         ok = pick(&candidates, where, error) && mend(&candidates, true, rekeyed, error) &&
@@ -310,10 +311,9 @@ bool rekey_fact(Warehouse *warehouse, const Entity *fact, const char *where, int
     return ok;
 }
 
-static bool report_keys(const Candidates *candidates, const Batch *wrong, void *context,
-                        GError **error)
+static bool report_keys([[maybe_unused]] const Candidates *candidates, const Batch *wrong,
+                        void *context, GError **error)
 {
-    (void)candidates;
     const DbSink *sink = context;
     bool ok = true;
     for (size_t i = 0; ok && i < wrong->count; i++) {
@@ -333,8 +333,8 @@ bool rekey_find_wrong(Warehouse *warehouse, const Entity *fact, size_t lookup, D
     g_autofree char *differs =
         candidates.pushdown
             ? sql_format("%N IS DISTINCT FROM %s", fact->lookups[lookup].name, candidates.pushdown)
-            : NULL;
+            : nullptr;
     g_autoptr(Lookups) lookups =
-        gather(&candidates, differs, error) ? open_lookup(&candidates, error) : NULL;
+        gather(&candidates, differs, error) ? open_lookup(&candidates, error) : nullptr;
     return lookups && judge(&candidates, lookups, report_keys, &sink, error);
 }

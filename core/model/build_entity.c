@@ -13,7 +13,7 @@ static bool is_time(Type type)
 static bool check_table_name(const Builder *builder, const Doc *definition)
 {
     static const char *const control[] = {"repositories", "mapping_libraries", "mapping_histories",
-                                          NULL};
+                                          nullptr};
     const char *name = definition->key;
     const char *digits = g_str_has_prefix(name, "stg_") ? name + strlen("stg_") : "";
     if (g_str_has_prefix(name, "sk_") || g_str_has_prefix(name, "sqlite_") ||
@@ -26,7 +26,7 @@ static bool check_table_name(const Builder *builder, const Doc *definition)
         return true;
     }
     g_autofree char *owner = g_strndup(name, (size_t)(strrchr(name, '_') - name));
-    return !model_entity(builder->model, owner, NULL) ||
+    return !model_entity(builder->model, owner, nullptr) ||
            DOC_FAIL(&builder->check, definition,
                     "this name is kept for a view of the entity %s: choose another", owner);
 }
@@ -49,7 +49,7 @@ static void read_column(Column *column, const Doc *definition)
         .renamed_from = build_text(definition, SCOPE_COLUMN, "renamed_from"),
         .reference = setting_flag(definition, SCOPE_COLUMN, "reference"),
     };
-    type_parse(setting_text(definition, SCOPE_COLUMN, "type"), &column->type, NULL);
+    type_parse(setting_text(definition, SCOPE_COLUMN, "type"), &column->type, nullptr);
 }
 
 /* The indexes of the columns that a setting lists. The caller frees them, also on failure. */
@@ -138,7 +138,7 @@ static bool build_columns(Builder *builder, Entity *entity, const Doc *definitio
     for (size_t i = 0; i < entity->column_count; i++) {
         read_column(&entity->columns[i], doc_item(columns, i));
     }
-    g_autofree size_t *watched = NULL;
+    g_autofree size_t *watched = nullptr;
     size_t watched_count;
     if (!find_columns(builder, entity, doc_get(definition, "key"), &entity->key,
                       &entity->key_count) ||
@@ -176,9 +176,9 @@ static bool build_span(Builder *builder, CalendarSettings *calendar, const Doc *
     if (!end == !years) {
         return DOC_FAIL(check, definition, "a calendar takes either years or end");
     }
-    setting_parse_date(setting_text(definition, SCOPE_ENTITY, "start"), &calendar->start, NULL);
+    setting_parse_date(setting_text(definition, SCOPE_ENTITY, "start"), &calendar->start, nullptr);
     if (end) {
-        setting_parse_date(end, &calendar->end, NULL);
+        setting_parse_date(end, &calendar->end, nullptr);
         return calendar->end >= calendar->start ||
                DOC_FAIL(check, doc_get(definition, "end"), "the end lies before the start");
     }
@@ -225,7 +225,7 @@ static bool build_system_columns(Builder *builder, Entity *entity, const Doc *de
         if (i == SYSTEM_SURROGATE && !entity->system[i]) {
             entity->system[i] = entity->kind == ENTITY_CALENDAR
                                     ? g_strdup(CALENDAR_SURROGATE)
-                                    : g_strconcat(entity->name, "_key", NULL);
+                                    : g_strconcat(entity->name, "_key", nullptr);
         }
         const char *name = entity->system[i];
         if (!name) {

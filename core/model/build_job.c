@@ -25,7 +25,7 @@ static Schedule read_schedule(const Doc *definition, SettingScope scope)
 {
     const char *text = setting_text(definition, scope, "schedule");
     Schedule schedule;
-    return text && schedule_parse(text, &schedule, NULL) ? schedule : (Schedule){0};
+    return text && schedule_parse(text, &schedule, nullptr) ? schedule : (Schedule){};
 }
 
 /* Refuses the first of those settings that is stated. `names` ends in NULL. */
@@ -47,7 +47,7 @@ static bool check_reading(const Builder *builder, const Job *job, const Doc *def
     if (job->entity->kind == ENTITY_CALENDAR) {
         return refuse_stated(
             builder, definition,
-            (const char *[]){"files", "table", "query", "keys", "slice", "map", "input", NULL},
+            (const char *[]){"files", "table", "query", "keys", "slice", "map", "input", nullptr},
             "a calendar is generated, not read");
     }
     if (!job->source) {
@@ -55,12 +55,12 @@ static bool check_reading(const Builder *builder, const Job *job, const Doc *def
     }
     if (job->source->kind == SOURCE_FILES) {
         return refuse_stated(builder, definition,
-                             (const char *[]){"table", "query", "keys", "slice", NULL},
+                             (const char *[]){"table", "query", "keys", "slice", nullptr},
                              "the job's source holds files, not tables") &&
                (job->files ||
                 DOC_FAIL(check, definition, "the setting 'files' is missing (such as \"*.csv\")"));
     }
-    if (!refuse_stated(builder, definition, (const char *[]){"files", NULL},
+    if (!refuse_stated(builder, definition, (const char *[]){"files", nullptr},
                        "the job's source is a database, which is read by table or query")) {
         return false;
     }
@@ -129,7 +129,7 @@ bool build_job(Builder *builder, Job *job, const Doc *definition)
         if (!source) {
             return DOC_BLAME(check, source_name);
         }
-        job->source = job->entity->kind == ENTITY_CALENDAR ? NULL : source;
+        job->source = job->entity->kind == ENTITY_CALENDAR ? nullptr : source;
     }
     const Doc *slice = setting_stated(definition, SCOPE_JOB, "slice");
     return (!slice || build_slice(builder, &job->slice, slice)) &&
@@ -141,7 +141,7 @@ bool build_flow(Builder *builder, Flow *flow, const Doc *definition)
     *flow = (Flow){.name = definition->key,
                    .jobs = setting_list(definition, SCOPE_FLOW, "jobs"),
                    .schedule = read_schedule(definition, SCOPE_FLOW)};
-    if (model_job(builder->model, flow->name, NULL)) {
+    if (model_job(builder->model, flow->name, nullptr)) {
         return DOC_FAIL(&builder->check, definition, "a job has this name too: rename one of them");
     }
     const Doc *jobs = setting_stated(definition, SCOPE_FLOW, "jobs");
@@ -167,7 +167,7 @@ static const Doc *definition_of(const Model *model, const char *section, ptrdiff
 static bool is_snapshot(const Job *job)
 {
     g_autoptr(InputSettings) input =
-        input_settings_new((const Doc *[]){job->entity->input, job->input}, 2, NULL);
+        input_settings_new((const Doc *[]){job->entity->input, job->input}, 2, nullptr);
     if (!input || job->keys || input->feed != FEED_DEFAULT) {
         return input && !job->keys && input->feed == FEED_SNAPSHOT;
     }
@@ -215,7 +215,7 @@ static bool ids_meet(const Lookup *lookup, GHashTable *of_fact, GHashTable *of_t
     }
     GHashTableIter ids;
     g_hash_table_iter_init(&ids, of_fact);
-    for (void *id; g_hash_table_iter_next(&ids, &id, NULL);) {
+    for (void *id; g_hash_table_iter_next(&ids, &id, nullptr);) {
         if (g_hash_table_contains(of_target, id)) {
             return true;
         }

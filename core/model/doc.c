@@ -11,7 +11,7 @@ static Doc *doc_new(DocKind kind)
 {
     Doc *doc = g_new0(Doc, 1);
     doc->kind = kind;
-    doc->items = kind == DOC_TEXT ? NULL : g_ptr_array_new_with_free_func(free_item);
+    doc->items = kind == DOC_TEXT ? nullptr : g_ptr_array_new_with_free_func(free_item);
     return doc;
 }
 
@@ -81,13 +81,13 @@ static size_t index_of(const Doc *map, const char *key)
 Doc *doc_get(const Doc *map, const char *key)
 {
     size_t index = index_of(map, key);
-    return index < doc_count(map) ? doc_item(map, index) : NULL;
+    return index < doc_count(map) ? doc_item(map, index) : nullptr;
 }
 
 const char *doc_get_text(const Doc *map, const char *key)
 {
     const Doc *value = doc_get(map, key);
-    return value ? value->text : NULL;
+    return value ? value->text : nullptr;
 }
 
 bool doc_equal(const Doc *a, const Doc *b)
@@ -161,7 +161,7 @@ static bool find_path(const Doc *doc, const Doc *at, GString *path, int *line)
 
 void doc_blame(const DocCheck *check, const Doc *at)
 {
-    g_autoptr(GString) path = g_string_new(NULL);
+    g_autoptr(GString) path = g_string_new(nullptr);
     int line = 0;
     if (find_path(check->root, at, path, &line) && path->len) {
         g_prefix_error(check->error, "%s: ", path->str);

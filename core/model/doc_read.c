@@ -7,7 +7,7 @@
 #include <yaml.h>
 
 /* What a node that an alias repeats counts against the size limit, beside its text. */
-enum { REPEATED_NODE_BYTES = 8 };
+constexpr int REPEATED_NODE_BYTES = 8;
 
 typedef struct {
     yaml_parser_t parser;
@@ -96,9 +96,9 @@ static Doc *read_alias(Reader *reader, int depth)
         (void)READ_FAIL(reader, event_line(reader),
                         "*%s has no anchor before it: put quotes around text that starts with *",
                         name);
-        return NULL;
+        return nullptr;
     }
-    return allow_repeat(reader, target, depth) ? doc_copy(target) : NULL;
+    return allow_repeat(reader, target, depth) ? doc_copy(target) : nullptr;
 }
 
 static Doc *read_text(Reader *reader)
@@ -106,7 +106,7 @@ static Doc *read_text(Reader *reader)
     const char *text = (const char *)reader->event.data.scalar.value;
     if (strlen(text) != reader->event.data.scalar.length) {
         (void)READ_FAIL(reader, event_line(reader), "%s", "text can't hold a NUL character");
-        return NULL;
+        return nullptr;
     }
     return doc_text(text);
 }
@@ -124,13 +124,13 @@ static Doc *read_list(Reader *reader, int depth)
         }
         doc_append(list, item);
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Only a map's value can be missing: in a list, as in `nulls: [NA, null]`, the word is meant. */
 static bool is_no_value(const yaml_event_t *event)
 {
-    static const char *const spellings[] = {"", "~", "null", NULL};
+    static const char *const spellings[] = {"", "~", "null", nullptr};
     return event->type == YAML_SCALAR_EVENT &&
            event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
            g_strv_contains(spellings, (const char *)event->data.scalar.value);
@@ -139,14 +139,14 @@ static bool is_no_value(const yaml_event_t *event)
 /* Between braces, YAML reads `a: decimal(12,2)` as `a: decimal(12` and the key `2)`. */
 static bool mend_decimal(Doc *map, const Doc *entry)
 {
-    Doc *last = doc_count(map) ? doc_item(map, doc_count(map) - 1) : NULL;
+    Doc *last = doc_count(map) ? doc_item(map, doc_count(map) - 1) : nullptr;
     if (!last || !last->text || entry->text || entry->kind != DOC_TEXT ||
         g_ascii_strncasecmp(last->text, "decimal", strlen("decimal")) != 0 ||
         strchr(last->text, ')') || !g_str_has_suffix(entry->key, ")")) {
         return false;
     }
     g_autofree char *start = last->text;
-    last->text = g_strconcat(start, ",", entry->key, NULL);
+    last->text = g_strconcat(start, ",", entry->key, nullptr);
     return true;
 }
 
@@ -155,9 +155,9 @@ static Doc *read_entry(Reader *reader, int depth)
     g_autoptr(Doc) key = read_node(reader, depth);
     if (!key || (!key->text && !READ_FAIL(reader, key->line, "%s", "a name must be plain text")) ||
         !advance(reader)) {
-        return NULL;
+        return nullptr;
     }
-    Doc *entry = is_no_value(&reader->event) ? doc_text(NULL) : read_node(reader, depth);
+    Doc *entry = is_no_value(&reader->event) ? doc_text(nullptr) : read_node(reader, depth);
     if (entry) {
         entry->key = g_steal_pointer(&key->text);
         entry->line = key->line;
@@ -189,7 +189,7 @@ static Doc *read_map(Reader *reader, int depth)
     g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
     while (advance(reader)) {
         if (reader->event.type == YAML_MAPPING_END_EVENT) {
-            return merge(reader, map, keys, merged) ? g_steal_pointer(&map) : NULL;
+            return merge(reader, map, keys, merged) ? g_steal_pointer(&map) : nullptr;
         }
         g_autoptr(Doc) entry = read_entry(reader, depth + 1);
         if (!entry || (g_hash_table_contains(keys, entry->key) &&
@@ -204,7 +204,7 @@ static Doc *read_map(Reader *reader, int depth)
             g_ptr_array_add(map->items, g_steal_pointer(&entry));
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Reads the node that starts at the current event. `depth` counts the lists and maps around it. */
@@ -212,8 +212,8 @@ static Doc *read_node(Reader *reader, int depth)
 {
     const yaml_event_t *event = &reader->event;
     int line = event_line(reader);
-    g_autofree char *anchor = NULL;
-    g_autoptr(Doc) doc = NULL;
+    g_autofree char *anchor = nullptr;
+    g_autoptr(Doc) doc = nullptr;
     if (event->type == YAML_ALIAS_EVENT) {
         doc = read_alias(reader, depth);
     } else if (event->type == YAML_SCALAR_EVENT) {
@@ -221,13 +221,13 @@ static Doc *read_node(Reader *reader, int depth)
         doc = read_text(reader);
     } else if (event->type == YAML_SEQUENCE_START_EVENT) {
         anchor = g_strdup((const char *)event->data.sequence_start.anchor);
-        doc = check_depth(reader, depth) ? read_list(reader, depth) : NULL;
+        doc = check_depth(reader, depth) ? read_list(reader, depth) : nullptr;
     } else {
         anchor = g_strdup((const char *)event->data.mapping_start.anchor);
-        doc = check_depth(reader, depth) ? read_map(reader, depth) : NULL;
+        doc = check_depth(reader, depth) ? read_map(reader, depth) : nullptr;
     }
     if (!doc || (anchor && !allow_repeat(reader, doc, depth))) {
-        return NULL;
+        return nullptr;
     }
     doc->line = line;
     if (anchor) {
@@ -238,7 +238,7 @@ static Doc *read_node(Reader *reader, int depth)
 
 static Doc *read_stream(Reader *reader)
 {
-    g_autoptr(Doc) doc = NULL;
+    g_autoptr(Doc) doc = nullptr;
     while (advance(reader)) {
         yaml_event_type_t type = reader->event.type;
         if (type == YAML_STREAM_END_EVENT) {
@@ -258,7 +258,7 @@ static Doc *read_stream(Reader *reader)
             break;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 Doc *doc_parse(const char *yaml, size_t length, const char *label, GError **error)
@@ -266,7 +266,7 @@ Doc *doc_parse(const char *yaml, size_t length, const char *label, GError **erro
     if (length > LIMIT_MODEL_BYTES) {
         error_set(error, ERROR_FAILED, "%s is over the limit of %d MiB for a model", label,
                   LIMIT_MODEL_BYTES >> 20);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(GHashTable) anchors =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)doc_free);
@@ -290,5 +290,5 @@ Doc *doc_read_file(const char *path, GError **error)
     if (file) {
         fclose(file);
     }
-    return ok ? doc_parse(yaml, length, path, error) : NULL;
+    return ok ? doc_parse(yaml, length, path, error) : nullptr;
 }

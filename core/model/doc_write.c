@@ -3,7 +3,9 @@
 
 #include <yaml.h>
 
-enum { LINE_WIDTH = 100, INDENT = 2, SECTION_DEPTH = 2 };
+constexpr int LINE_WIDTH = 100;
+constexpr int INDENT = 2;
+constexpr int SECTION_DEPTH = 2;
 
 static int append_output(void *text, unsigned char *bytes, size_t length)
 {
@@ -13,7 +15,7 @@ static int append_output(void *text, unsigned char *bytes, size_t length)
 
 static void emit_text(yaml_emitter_t *emitter, const char *text)
 {
-    static const char *const like_no_value[] = {"", "~", "null", NULL};
+    static const char *const like_no_value[] = {"", "~", "null", nullptr};
     yaml_scalar_style_t style = YAML_ANY_SCALAR_STYLE;
     if (text && strchr(text, '\n')) {
         style = YAML_LITERAL_SCALAR_STYLE;
@@ -23,7 +25,7 @@ static void emit_text(yaml_emitter_t *emitter, const char *text)
     }
     g_autofree char *valid = g_utf8_make_valid(text ? text : "~", -1);
     yaml_event_t event;
-    yaml_scalar_event_initialize(&event, NULL, NULL, (yaml_char_t *)valid, -1, 1, 1, style);
+    yaml_scalar_event_initialize(&event, nullptr, nullptr, (yaml_char_t *)valid, -1, 1, 1, style);
     yaml_emitter_emit(emitter, &event);
 }
 
@@ -52,10 +54,11 @@ static void emit_node(yaml_emitter_t *emitter, const Doc *doc, size_t depth)
                        depth * INDENT + flow_width(doc) <= LINE_WIDTH;
     yaml_event_t event;
     if (is_map) {
-        yaml_mapping_start_event_initialize(
-            &event, NULL, NULL, 1, on_one_line ? YAML_FLOW_MAPPING_STYLE : YAML_ANY_MAPPING_STYLE);
+        yaml_mapping_start_event_initialize(&event, nullptr, nullptr, 1,
+                                            on_one_line ? YAML_FLOW_MAPPING_STYLE
+                                                        : YAML_ANY_MAPPING_STYLE);
     } else {
-        yaml_sequence_start_event_initialize(&event, NULL, NULL, 1,
+        yaml_sequence_start_event_initialize(&event, nullptr, nullptr, 1,
                                              on_one_line ? YAML_FLOW_SEQUENCE_STYLE
                                                          : YAML_ANY_SEQUENCE_STYLE);
     }
@@ -79,7 +82,7 @@ char *doc_to_yaml(const Doc *doc)
     if (!doc) {
         return g_strdup("{}\n");
     }
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     yaml_emitter_t emitter;
     yaml_emitter_initialize(&emitter);
     yaml_emitter_set_output(&emitter, append_output, text);
@@ -90,7 +93,7 @@ char *doc_to_yaml(const Doc *doc)
     yaml_event_t event;
     yaml_stream_start_event_initialize(&event, YAML_UTF8_ENCODING);
     yaml_emitter_emit(&emitter, &event);
-    yaml_document_start_event_initialize(&event, NULL, NULL, NULL, 1);
+    yaml_document_start_event_initialize(&event, nullptr, nullptr, nullptr, 1);
     yaml_emitter_emit(&emitter, &event);
     emit_node(&emitter, doc, 0);
     yaml_document_end_event_initialize(&event, 1);

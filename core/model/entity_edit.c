@@ -42,7 +42,7 @@ static void replace_mentions(Doc *outline, SettingScope scope, const char *old, 
 {
     for (size_t i = 0; i < doc_count(outline); i++) {
         Doc *value = doc_item(outline, i);
-        const Setting *setting = setting_find(scope, value->key, NULL);
+        const Setting *setting = setting_find(scope, value->key, nullptr);
         if (setting->refers_to == REFERS_TO_COLUMN) {
             replace_name(value, old, new);
         }
@@ -79,19 +79,19 @@ void entity_edit_remove_column(Doc *entity, const char *column)
 {
     g_autofree char *name = g_strdup(column);
     doc_remove(doc_get(entity, "columns"), name);
-    replace_mentions(entity, SCOPE_ENTITY, name, NULL);
+    replace_mentions(entity, SCOPE_ENTITY, name, nullptr);
 }
 
 static const char *first_time_column(const Doc *columns)
 {
     for (size_t i = 0; i < doc_count(columns); i++) {
         Type type;
-        if (type_parse(setting_text(doc_item(columns, i), SCOPE_COLUMN, "type"), &type, NULL) &&
+        if (type_parse(setting_text(doc_item(columns, i), SCOPE_COLUMN, "type"), &type, nullptr) &&
             (type.kind == VALUE_DATE || type.kind == VALUE_TIMESTAMP)) {
             return doc_item(columns, i)->key;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* For the key `id` of `customer`: `customer_id`, `customer`, or `id` if that isn't the fact's own.
@@ -99,7 +99,7 @@ static const char *first_time_column(const Doc *columns)
 static const char *column_for_key(const Doc *fact, const Entity *target, const char *part)
 {
     const Doc *columns = doc_get(fact, "columns");
-    g_autofree char *qualified = g_strconcat(target->name, "_", part, NULL);
+    g_autofree char *qualified = g_strconcat(target->name, "_", part, nullptr);
     const Doc *column = doc_get(columns, qualified);
     if (!column && !(doc_count(doc_get(fact, "key")) == 1 && entity_edit_is_key(fact, part))) {
         column = doc_get(columns, part);
@@ -107,7 +107,7 @@ static const char *column_for_key(const Doc *fact, const Entity *target, const c
     if (!column && target->key_count == 1) {
         column = doc_get(columns, target->name);
     }
-    return column ? column->key : NULL;
+    return column ? column->key : nullptr;
 }
 
 const char *entity_edit_add_lookup(Doc *fact, const Entity *target)

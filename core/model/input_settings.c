@@ -31,12 +31,12 @@ static InputSettings *read_settings(const Doc *input)
     };
     const char *separator = setting_text(input, SCOPE_INPUT, "separator");
     if (separator) {
-        setting_parse_separator(separator, &settings->separator, NULL);
+        setting_parse_separator(separator, &settings->separator, nullptr);
     }
     setting_parse_share(setting_text(input, SCOPE_INPUT, "max_deletes"), &settings->max_deletes,
-                        NULL);
+                        nullptr);
     setting_parse_share(setting_text(input, SCOPE_INPUT, "max_rejects"), &settings->max_rejects,
-                        NULL);
+                        nullptr);
     return settings;
 }
 
@@ -50,7 +50,7 @@ InputSettings *input_settings_new(const Doc *const *layers, size_t count, GError
         }
     }
     DocCheck check = {.root = input, .error = error};
-    return settings_tidy(&check, SCOPE_INPUT, input) ? read_settings(input) : NULL;
+    return settings_tidy(&check, SCOPE_INPUT, input) ? read_settings(input) : nullptr;
 }
 
 void input_settings_free(InputSettings *settings)
@@ -73,7 +73,7 @@ void input_settings_free(InputSettings *settings)
 static Doc *read_flag_value(const Setting *setting, const char *text, GError **error)
 {
     if (!*text || !setting->is_list) {
-        return doc_text(*text ? text : NULL);
+        return doc_text(*text ? text : nullptr);
     }
     if (*text == '[') {
         return doc_parse(text, strlen(text), setting->name, error);
@@ -93,7 +93,7 @@ static bool assign(Doc *layer, const char *assignment, GError **error)
         return FAIL(error, "'%s' must be written as SETTING=VALUE", assignment);
     }
     const Setting *setting = setting_find(SCOPE_INPUT, g_strstrip(parts[0]), error);
-    Doc *value = setting ? read_flag_value(setting, parts[1], error) : NULL;
+    Doc *value = setting ? read_flag_value(setting, parts[1], error) : nullptr;
     if (!value) {
         return false;
     }
@@ -108,7 +108,7 @@ static bool assign(Doc *layer, const char *assignment, GError **error)
 
 bool input_settings_assign(Doc *layer, const char *assignment, GError **error)
 {
-    g_autoptr(GError) cause = NULL;
+    g_autoptr(GError) cause = nullptr;
     return assign(layer, assignment, &cause) ||
            FAIL_AS(error, ERROR_USAGE, "%s", cause ? cause->message : assignment);
 }
@@ -116,5 +116,5 @@ bool input_settings_assign(Doc *layer, const char *assignment, GError **error)
 const char *feed_name(Feed feed)
 {
     return feed == FEED_DEFAULT ? "default"
-                                : setting_find(SCOPE_INPUT, "feed", NULL)->choices[feed - 1];
+                                : setting_find(SCOPE_INPUT, "feed", nullptr)->choices[feed - 1];
 }

@@ -5,7 +5,7 @@
 #include "core/zone.h"
 
 /* Open versions must end after any time that input can be expected to hold. */
-enum { EARLIEST_HIGH_YEAR = 2000 };
+constexpr int EARLIEST_HIGH_YEAR = 2000;
 
 typedef struct {
     Model model;
@@ -85,7 +85,7 @@ Model *model_new(const Doc *doc, const char *label, GError **error)
     Builder builder = {model, {model->doc, label, error}};
     bool ok = settings_tidy(&builder.check, SCOPE_MODEL, model->doc) && build_settings(&builder) &&
               build_sections(&builder, indexed);
-    return ok ? g_steal_pointer(&model) : NULL;
+    return ok ? g_steal_pointer(&model) : nullptr;
 }
 
 Model *model_ref(Model *model)
@@ -197,10 +197,10 @@ const Column *entity_column(const Entity *entity, const char *name, GError **err
         g_autofree char *advice = name_advice(folded, known);
         error_set(error, ERROR_FAILED, "%s has no column '%s': %s", entity->name, name, advice);
     }
-    return index < 0 ? NULL : &entity->columns[index];
+    return index < 0 ? nullptr : &entity->columns[index];
 }
 
 const char *entity_kind_name(EntityKind kind)
 {
-    return setting_find(SCOPE_ENTITY, "kind", NULL)->choices[kind];
+    return setting_find(SCOPE_ENTITY, "kind", nullptr)->choices[kind];
 }

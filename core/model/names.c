@@ -1,16 +1,14 @@
 #include "core/model/names.h"
 
-enum {
-    INTEGER_DIGITS = 19,
-    MOST_DECIMAL_DIGITS = 1000,
-    MOST_TEXT_CHARACTERS = 16 << 20,
-    MOST_NAMES_LISTED = 30,
-    LONGEST_COMPARED = 64,
-};
+constexpr int INTEGER_DIGITS = 19;
+constexpr int MOST_DECIMAL_DIGITS = 1000;
+constexpr int MOST_TEXT_CHARACTERS = 16 << 20;
+constexpr int MOST_NAMES_LISTED = 30;
+constexpr int LONGEST_COMPARED = 64;
 
 bool name_check(const char *name, GError **error)
 {
-    bool ok = *name && g_utf8_validate(name, -1, NULL);
+    bool ok = *name && g_utf8_validate(name, -1, nullptr);
     for (const char *at = name; ok && *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
         ok = character == '_' || g_unichar_isalnum(character) ||
@@ -21,12 +19,12 @@ bool name_check(const char *name, GError **error)
 
 char *name_fold(const char *name)
 {
-    if (g_str_is_ascii(name) || !g_utf8_validate(name, -1, NULL)) {
+    if (g_str_is_ascii(name) || !g_utf8_validate(name, -1, nullptr)) {
         return g_ascii_strdown(name, -1);
     }
     /* Character by character, because g_utf8_strdown depends on the locale. */
     g_autofree char *composed = g_utf8_normalize(name, -1, G_NORMALIZE_NFC);
-    GString *folded = g_string_new(NULL);
+    GString *folded = g_string_new(nullptr);
     for (const char *at = composed; *at; at = g_utf8_next_char(at)) {
         g_string_append_unichar(folded, g_unichar_tolower(g_utf8_get_char(at)));
     }
@@ -56,7 +54,7 @@ static size_t edit_distance(const char *a, const char *b)
 
 char *name_advice(const char *name, const GPtrArray *known)
 {
-    const char *nearest = NULL;
+    const char *nearest = nullptr;
     size_t least = MIN(3, (strlen(name) + 1) / 3) + 1;
     for (guint i = 0; i < known->len; i++) {
         size_t distance = edit_distance(name, known->pdata[i]);

@@ -29,7 +29,7 @@ Doc *outline_of(const Doc *map, const Setting *settings, size_t count)
     bool is_short = map && map->kind != DOC_MAP;
     for (const Setting *setting = settings; setting < settings + count; setting++) {
         const Doc *stated = is_short && setting->is_shorthand ? map : doc_get(map, setting->name);
-        g_autoptr(Doc) value = stated ? outline_value(setting, stated) : NULL;
+        g_autoptr(Doc) value = stated ? outline_value(setting, stated) : nullptr;
         if (value && (value->text || doc_count(value))) {
             doc_set(outline, setting->name, g_steal_pointer(&value));
         }
@@ -48,7 +48,7 @@ void outline_shorten(Doc *outline, SettingScope scope)
 {
     for (size_t i = 0; i < doc_count(outline); i++) {
         Doc *value = doc_item(outline, i);
-        const Setting *setting = setting_find(scope, value->key, NULL);
+        const Setting *setting = setting_find(scope, value->key, nullptr);
         for (size_t j = 0; setting->kind == SETTING_DEFINITIONS && j < doc_count(value); j++) {
             outline_shorten(doc_item(value, j), setting->inner);
         }
@@ -65,7 +65,7 @@ void outline_shorten(Doc *outline, SettingScope scope)
 
 char *outline_path(const char *parent, const char *name)
 {
-    return g_strconcat(parent, *parent ? "." : "", name, NULL);
+    return g_strconcat(parent, *parent ? "." : "", name, nullptr);
 }
 
 Doc *outline_get(const Doc *outline, const char *path)
@@ -81,7 +81,7 @@ Doc *outline_get(const Doc *outline, const char *path)
 const char *outline_get_text(const Doc *outline, const char *path)
 {
     const Doc *value = outline_get(outline, path);
-    return value ? value->text : NULL;
+    return value ? value->text : nullptr;
 }
 
 void outline_set(Doc *outline, const char *path, Doc *value)
@@ -109,7 +109,7 @@ static void append_item(GString *text, const char *item)
 
 char *outline_format(const Doc *value)
 {
-    GString *text = g_string_new(value ? value->text : NULL);
+    GString *text = g_string_new(value ? value->text : nullptr);
     for (size_t i = 0; i < doc_count(value); i++) {
         const Doc *item = doc_item(value, i);
         g_string_append(text, i ? ", " : "");
@@ -126,9 +126,9 @@ char *outline_format(const Doc *value)
 static Doc *parse_item(const Setting *setting, const char *text, GError **error)
 {
     if (!setting_check(setting, text, error)) {
-        return NULL;
+        return nullptr;
     }
-    g_autofree char *name = setting->kind == SETTING_NAME ? name_fold(text) : NULL;
+    g_autofree char *name = setting->kind == SETTING_NAME ? name_fold(text) : nullptr;
     return doc_text(name ? name : text);
 }
 
@@ -136,7 +136,7 @@ static Doc *parse_item(const Setting *setting, const char *text, GError **error)
 static char *take_item(const char **text, GError **error)
 {
     const char *at = *text + strspn(*text, " ");
-    g_autoptr(GString) item = g_string_new(NULL);
+    g_autoptr(GString) item = g_string_new(nullptr);
     if (*at != '"') {
         size_t length = strcspn(at, ",");
         *text = at + length + (at[length] == ',');
@@ -145,10 +145,10 @@ static char *take_item(const char **text, GError **error)
     for (at++; *at && (*at != '"' || at[1] == '"'); at += *at == '"' ? 2 : 1) {
         g_string_append_c(item, *at);
     }
-    const char *after = *at ? at + 1 + strspn(at + 1, " ") : NULL;
+    const char *after = *at ? at + 1 + strspn(at + 1, " ") : nullptr;
     if (!after || (*after && *after != ',')) {
         error_set(error, ERROR_FAILED, "a quoted item ends with a quote, and a comma follows it");
-        return NULL;
+        return nullptr;
     }
     *text = after + (*after == ',');
     return g_strdup(item->str);
@@ -159,9 +159,9 @@ static Doc *parse_list(const Setting *setting, const char *text, GError **error)
     g_autoptr(Doc) list = doc_list();
     while (*text) {
         g_autofree char *typed = take_item(&text, error);
-        Doc *item = typed ? parse_item(setting, typed, error) : NULL;
+        Doc *item = typed ? parse_item(setting, typed, error) : nullptr;
         if (!item) {
-            return NULL;
+            return nullptr;
         }
         doc_append(list, item);
     }
@@ -174,7 +174,7 @@ bool outline_parse(const Setting *setting, const char *text, Doc **value, GError
     if (setting->kind != SETTING_SEPARATOR) {
         g_strstrip(typed);
     }
-    *value = *typed ? (setting->is_list ? parse_list : parse_item)(setting, typed, error) : NULL;
+    *value = *typed ? (setting->is_list ? parse_list : parse_item)(setting, typed, error) : nullptr;
     return *value || !*typed;
 }
 
@@ -192,7 +192,7 @@ Doc *outline_merge(const Doc *base, const Doc *mine, const Doc *theirs)
 {
     if (is_same(base, mine) || is_same(base, theirs) || !is_map(mine) || !is_map(theirs) || !mine) {
         const Doc *winner = is_same(base, mine) ? theirs : mine;
-        return winner ? doc_copy(winner) : NULL;
+        return winner ? doc_copy(winner) : nullptr;
     }
     Doc *merged = doc_map();
     const Doc *sides[] = {mine, theirs};
@@ -220,8 +220,8 @@ static void compare(GArray *differences, const char *path, const Doc *before, co
         depth += *at == '.';
     }
     if (!is_map(before) || !is_map(after) || (depth > 2 && !(before && after))) {
-        Difference difference = {g_strdup(path), before ? outline_format(before) : NULL,
-                                 after ? outline_format(after) : NULL};
+        Difference difference = {g_strdup(path), before ? outline_format(before) : nullptr,
+                                 after ? outline_format(after) : nullptr};
         g_array_append_val(differences, difference);
         return;
     }
@@ -234,7 +234,7 @@ static void compare(GArray *differences, const char *path, const Doc *before, co
         const Doc *new = doc_item(after, i);
         if (!doc_get(before, new->key)) {
             g_autofree char *inner = outline_path(path, new->key);
-            compare(differences, inner, NULL, new);
+            compare(differences, inner, nullptr, new);
         }
     }
 }

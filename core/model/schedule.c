@@ -4,7 +4,9 @@
 
 #include <string.h>
 
-enum { MOST_UNITS = 1000000, MONTHS_IN_ALL_YEARS = 12 * 10000, LEAP_YEAR = 2000 };
+constexpr int MOST_UNITS = 1000000;
+constexpr int MONTHS_IN_ALL_YEARS = 12 * 10000;
+constexpr int LEAP_YEAR = 2000;
 
 /* The words of `text`, in lower case. */
 static GStrv split_words(const char *text)
@@ -19,14 +21,14 @@ static GStrv split_words(const char *text)
             g_free(words[i]);
         }
     }
-    words[count] = NULL;
+    words[count] = nullptr;
     return words;
 }
 
 static bool read_number(const char *text, int least, int most, int *number)
 {
     guint64 value = 0;
-    bool ok = g_ascii_string_to_unsigned(text, 10, (guint64)least, (guint64)most, &value, NULL);
+    bool ok = g_ascii_string_to_unsigned(text, 10, (guint64)least, (guint64)most, &value, nullptr);
     *number = (int)value;
     return ok;
 }
@@ -125,7 +127,7 @@ static bool read_schedule(GStrv words, Schedule *schedule)
 bool schedule_parse(const char *text, Schedule *schedule, GError **error)
 {
     g_auto(GStrv) words = split_words(text);
-    *schedule = (Schedule){0};
+    *schedule = (Schedule){};
     return read_schedule(words, schedule) ||
            FAIL(error,
                 "'%s' isn't a schedule: write every 15 minutes, every 2 hours, daily 02:00, "

@@ -18,12 +18,12 @@ const Setting *setting_find(SettingScope scope, const char *name, GError **error
     }
     g_autofree char *advice = name_advice(name, known);
     error_set(error, ERROR_FAILED, "unknown setting '%s': %s", name, advice);
-    return NULL;
+    return nullptr;
 }
 
 static const Setting *known_setting(SettingScope scope, const char *name)
 {
-    const Setting *setting = setting_find(scope, name, NULL);
+    const Setting *setting = setting_find(scope, name, nullptr);
     g_assert(setting);
     return setting;
 }
@@ -39,9 +39,9 @@ const Doc *setting_stated(const Doc *definition, SettingScope scope, const char 
     if (definition && definition->kind == DOC_MAP) {
         value = doc_get(definition, name);
     } else if (!known_setting(scope, name)->is_shorthand) {
-        value = NULL;
+        value = nullptr;
     }
-    return value && (value->text || doc_count(value)) ? value : NULL;
+    return value && (value->text || doc_count(value)) ? value : nullptr;
 }
 
 const char *setting_text(const Doc *definition, SettingScope scope, const char *name)
@@ -58,7 +58,7 @@ bool setting_flag(const Doc *definition, SettingScope scope, const char *name)
 int64_t setting_number(const Doc *definition, SettingScope scope, const char *name)
 {
     const char *text = setting_text(definition, scope, name);
-    return text ? g_ascii_strtoll(text, NULL, 10) : 0;
+    return text ? g_ascii_strtoll(text, nullptr, 10) : 0;
 }
 
 int setting_choice(const Doc *definition, SettingScope scope, const char *name)
@@ -77,14 +77,14 @@ Duration setting_duration(const Doc *definition, SettingScope scope, const char 
 {
     const char *text = setting_text(definition, scope, name);
     Duration duration;
-    return text && duration_parse(text, &duration, NULL) ? duration : (Duration){0};
+    return text && duration_parse(text, &duration, nullptr) ? duration : (Duration){};
 }
 
 GStrv setting_list(const Doc *definition, SettingScope scope, const char *name)
 {
     const Doc *value = setting_stated(definition, scope, name);
     if (!value) {
-        return NULL;
+        return nullptr;
     }
     GStrv list = g_new0(char *, doc_count(value) + 2);
     list[0] = g_strdup(value->text);

@@ -7,7 +7,8 @@
 
 #include <inttypes.h>
 
-enum { ANY_KIND = -1, MOST_YEARS_AHEAD = 1000 };
+constexpr int ANY_KIND = -1;
+constexpr int MOST_YEARS_AHEAD = 1000;
 
 bool setting_parse_share(const char *text, Share *share, GError **error)
 {
@@ -29,10 +30,10 @@ bool setting_parse_separator(const char *text, char *separator, GError **error)
 
 bool setting_parse_date(const char *text, Instant *date, GError **error)
 {
-    g_auto(Arena) arena = {0};
+    g_auto(Arena) arena = {};
     Value value = VALUE_NONE;
     bool ok = parse_typed(text, TYPE_OF(VALUE_DATE), &(ParseOptions){.high_date = INSTANT_NEVER},
-                          &arena, &value, NULL);
+                          &arena, &value, nullptr);
     *date = value.integer;
     return (ok && value.kind == VALUE_DATE) ||
            FAIL(error, "'%s' isn't a date: write it as YYYY-MM-DD", text);
@@ -41,14 +42,14 @@ bool setting_parse_date(const char *text, Instant *date, GError **error)
 /* The stored spelling of a boolean or a choice; NULL if `text` is none. */
 static const char *find_choice(const Setting *setting, const char *text)
 {
-    static const char *const booleans[] = {"true", "false", "yes", "no", "on", "off", NULL};
+    static const char *const booleans[] = {"true", "false", "yes", "no", "on", "off", nullptr};
     const char *const *choices = setting->choices ? setting->choices : booleans;
     for (size_t i = 0; choices[i]; i++) {
         if (g_ascii_strcasecmp(choices[i], text) == 0) {
             return choices[setting->choices ? i : i % 2];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool check_choice(const Setting *setting, const char *text, GError **error)
@@ -67,7 +68,7 @@ static bool check_connection(const char *text, GError **error)
     if (!strchr(text, '@') && !strchr(text, '%') && !strcasestr(text, "password")) {
         return true;
     }
-    g_autofree char *decoded = g_uri_unescape_string(text, NULL);
+    g_autofree char *decoded = g_uri_unescape_string(text, nullptr);
     const char *pattern = "(^|[\\s?&'])(ssl)?password\\s*=|://[^/@:\\[]*:(?!\\d+[/?,])[^@]*@";
     GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_RAW;
     return (!g_regex_match_simple(pattern, text, flags, 0) &&
@@ -80,7 +81,7 @@ static bool check_duration(const Setting *setting, const char *text, GError **er
 {
     Duration duration;
     if (setting->kind == SETTING_YEARS) {
-        return (duration_parse(text, &duration, NULL) && duration.unit == UNIT_YEARS &&
+        return (duration_parse(text, &duration, nullptr) && duration.unit == UNIT_YEARS &&
                 duration.count <= MOST_YEARS_AHEAD) ||
                FAIL(error, "'%s' must be written as N years, with N up to %d", text,
                     MOST_YEARS_AHEAD);
@@ -91,7 +92,7 @@ static bool check_duration(const Setting *setting, const char *text, GError **er
 
 static bool check_zone(const char *text, GError **error)
 {
-    g_autoptr(GTimeZone) zone = NULL;
+    g_autoptr(GTimeZone) zone = nullptr;
     return zone_open(text, &zone, error);
 }
 
@@ -108,7 +109,7 @@ static bool check_encoding(const char *text, GError **error)
 /* Expressions are left out: compiling them is too slow for every start. */
 static bool check_text(const Setting *setting, const char *text, GError **error)
 {
-    if (!g_utf8_validate(text, -1, NULL)) {
+    if (!g_utf8_validate(text, -1, nullptr)) {
         return FAIL(error, "the value isn't UTF-8 text");
     }
     if (!*text && !(setting->is_list && setting->kind == SETTING_TEXT)) {
@@ -119,30 +120,31 @@ static bool check_text(const Setting *setting, const char *text, GError **error)
     case SETTING_CHOICE:
         return check_choice(setting, text, error);
     case SETTING_NUMBER:
-        return g_ascii_string_to_signed(text, 10, setting->least, setting->most, NULL, NULL) ||
+        return g_ascii_string_to_signed(text, 10, setting->least, setting->most, nullptr,
+                                        nullptr) ||
                FAIL(error, "'%s' isn't a whole number from %" PRId64 " to %" PRId64, text,
                     setting->least, setting->most);
     case SETTING_NAME:
         return name_check(text, error);
     case SETTING_TYPE:
-        return type_parse(text, &(Type){0}, error);
+        return type_parse(text, &(Type){}, error);
     case SETTING_CONNECTION:
         return check_connection(text, error);
     case SETTING_DATE:
-        return setting_parse_date(text, &(Instant){0}, error);
+        return setting_parse_date(text, &(Instant){}, error);
     case SETTING_TIME:
-        return parse_time(text, NULL, &(Instant){0}, error);
+        return parse_time(text, nullptr, &(Instant){}, error);
     case SETTING_DURATION:
     case SETTING_YEARS:
         return check_duration(setting, text, error);
     case SETTING_SCHEDULE:
-        return schedule_parse(text, &(Schedule){0}, error);
+        return schedule_parse(text, &(Schedule){}, error);
     case SETTING_ZONE:
         return check_zone(text, error);
     case SETTING_SHARE:
-        return setting_parse_share(text, &(Share){0}, error);
+        return setting_parse_share(text, &(Share){}, error);
     case SETTING_SEPARATOR:
-        return setting_parse_separator(text, &(char){0}, error);
+        return setting_parse_separator(text, &(char){}, error);
     case SETTING_ENCODING:
         return check_encoding(text, error);
     default:
@@ -157,7 +159,7 @@ bool setting_check(const Setting *setting, const char *text, GError **error)
         return ok;
     }
     g_auto(GStrv) names = expr_names(text, error);
-    return names != NULL;
+    return names != nullptr;
 }
 
 static void replace_text(char **text, char *replacement)
@@ -244,7 +246,7 @@ static bool tidy_entries(const DocCheck *check, SettingScope scope, Doc *definit
 {
     for (size_t i = 0; i < doc_count(definition); i++) {
         Doc *value = doc_item(definition, i);
-        const Setting *setting = setting_find(scope, value->key, NULL);
+        const Setting *setting = setting_find(scope, value->key, nullptr);
         if (!setting && i > 0 && is_unset(value) && doc_item(definition, i - 1)->text) {
             return DOC_FAIL(check, doc_item(definition, i - 1),
                             "what follows this value is an unknown setting, '%s': between { and "

@@ -1,15 +1,13 @@
 #include "core/model/settings.h"
 
-#define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
+#define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, nullptr})
 #define DIMENSIONS .entity_kinds = 1U << ENTITY_DIMENSION
 #define FACTS .entity_kinds = 1U << ENTITY_FACT
 #define CALENDARS .entity_kinds = 1U << ENTITY_CALENDAR
 #define VERSIONED .entity_kinds = (1U << ENTITY_DIMENSION | 1U << ENTITY_FACT)
 #define ALTERNATIVE .is_alternative = true
-#define ROW(scope_, name_, kind_, ...)                                                       \
-    {                                                                                        \
-        .scope = SCOPE_##scope_, .name = name_, .kind = SETTING_##kind_, .help = __VA_ARGS__ \
-    }
+#define ROW(scope_, name_, kind_, ...) \
+    {.scope = SCOPE_##scope_, .name = name_, .kind = SETTING_##kind_, .help = __VA_ARGS__}
 
 /* Grouped by scope, in the order of SettingScope. Choices are in the order of their enums. */
 /* clang-format off */

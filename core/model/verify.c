@@ -16,7 +16,7 @@ static bool verify_settings(const DocCheck *check, SettingScope scope, const Doc
     bool ok = scope != SCOPE_INPUT || verify_input(check, definition);
     for (size_t i = 0; ok && definition->kind == DOC_MAP && i < doc_count(definition); i++) {
         const Doc *value = doc_item(definition, i);
-        const Setting *setting = setting_find(scope, value->key, NULL);
+        const Setting *setting = setting_find(scope, value->key, nullptr);
         if (setting->kind == SETTING_EXPRESSION && value->text) {
             ok = setting_check(setting, value->text, check->error) || DOC_BLAME(check, value);
         } else if (setting->kind == SETTING_GROUP) {
@@ -42,7 +42,7 @@ static bool verify_rules(const DocCheck *check, const Model *model, const Entity
         for (size_t j = 0; j < entity->column_count; j++) {
             exempt[j] = j != i;
         }
-        g_autoptr(Rules) rules = rules_new(model, entity, exempt, (ReferenceTest){0}, check->error);
+        g_autoptr(Rules) rules = rules_new(model, entity, exempt, (ReferenceTest){}, check->error);
         if (!rules) {
             return DOC_BLAME(check, doc_item(columns, i));
         }

@@ -62,7 +62,7 @@ static bool find_column(const Model *model, const char *name, Target *target, GE
         return true;
     }
     const Column *column = entity_column(entity, parts[1], error);
-    target->column = column ? column->name : NULL;
+    target->column = column ? column->name : nullptr;
     return column &&
            (!column->is_key ||
             FAIL(error, "%s is part of the key, so it can only go with its entity", name));
@@ -95,7 +95,7 @@ static bool find_definition(const Model *model, DropKind wanted, const char *nam
                     wanted == DROP_ANY ? "entity, job, flow or source" : kinds[wanted].word, name,
                     advice);
     }
-    target->entity = target->kind == DROP_ENTITY ? model_entity(model, name, NULL) : NULL;
+    target->entity = target->kind == DROP_ENTITY ? model_entity(model, name, nullptr) : nullptr;
     return true;
 }
 
@@ -144,7 +144,8 @@ static void find_users(const Search *search, SettingScope scope, const Doc *defi
         }
         for (size_t i = 0; setting->kind == SETTING_DEFINITIONS && i < doc_count(value); i++) {
             const Doc *inner = doc_item(value, i);
-            g_autofree char *longer = g_strconcat(path, setting->name, ".", inner->key, ".", NULL);
+            g_autofree char *longer =
+                g_strconcat(path, setting->name, ".", inner->key, ".", nullptr);
             find_users(search, setting->inner, inner, longer);
         }
     }
@@ -155,12 +156,12 @@ static Doc *model_without(const Model *model, const Target *target, const char *
                           GError **error)
 {
     g_autoptr(Doc) whole = doc_copy(model->doc);
-    g_autoptr(GString) users = g_string_new(NULL);
+    g_autoptr(GString) users = g_string_new(nullptr);
     Doc *section = doc_get(whole, kinds[target->kind].section);
     Search search = {kinds[target->kind].referent, target->definition->key, users};
     if (target->column) {
         Doc *entity = doc_get(section, target->entity->name);
-        g_autofree char *path = g_strconcat("entities.", entity->key, ".", NULL);
+        g_autofree char *path = g_strconcat("entities.", entity->key, ".", nullptr);
         search.name = target->column;
         doc_remove(doc_get(entity, target->is_lookup ? "lookups" : "columns"), search.name);
         find_users(&search, SCOPE_ENTITY, entity, path);
@@ -173,7 +174,7 @@ static Doc *model_without(const Model *model, const Target *target, const char *
     if (users->len) {
         error_set(error, ERROR_FAILED, "the %s is used by %s: change or drop that first", what,
                   users->str);
-        return NULL;
+        return nullptr;
     }
     return g_steal_pointer(&whole);
 }
@@ -192,17 +193,17 @@ static bool count_rows(Db *db, const Target *target, int64_t *rows, GError **err
 static bool forget_rows(Db *db, int64_t entity_id, GError **error)
 {
     g_auto(GStrv) tables = db_tables(db, error);
-    bool ok = tables != NULL;
+    bool ok = tables != nullptr;
     for (GStrv table = tables; ok && *table; table++) {
         if (!g_str_has_prefix(*table, "sk_") || g_ascii_isdigit((*table)[strlen("sk_")]) ||
             strcmp(*table, "sk_runs") == 0) {
             continue;
         }
-        g_auto(Arena) arena = {0};
+        g_auto(Arena) arena = {};
         g_autofree char *select = sql_format("SELECT * FROM %N", *table);
         g_autofree char *delete =
             sql_format("DELETE FROM %N WHERE entity_id = %d", *table, entity_id);
-        DbTable shape = {0};
+        DbTable shape = {};
         ok = db_describe(db, select, &arena, &shape, error);
         for (size_t i = 0; ok && i < shape.width; i++) {
             ok = strcmp(shape.columns[i].name, "entity_id") != 0 ||
@@ -254,14 +255,15 @@ static bool drop(Warehouse *warehouse, void *context, GError **error)
 {
     const Request *request = context;
     g_autoptr(Model) model = model_ref(warehouse->model);
-    Target target = {0};
+    Target target = {};
     if (!find_target(model, request, &target, error)) {
         return false;
     }
     Dropped *dropped = request->dropped;
     dropped->kind = target.kind;
-    dropped->what = g_strconcat(kinds[target.kind].word, " ", target.definition->key,
-                                target.column ? "." : "", target.column ? target.column : "", NULL);
+    dropped->what =
+        g_strconcat(kinds[target.kind].word, " ", target.definition->key, target.column ? "." : "",
+                    target.column ? target.column : "", nullptr);
     g_autoptr(Doc) whole = model_without(model, &target, dropped->what, error);
     if (!whole) {
         return false;
@@ -279,7 +281,7 @@ static bool drop(Warehouse *warehouse, void *context, GError **error)
 bool drop_plan(Warehouse *warehouse, DropKind kind, const char *name, Dropped *dropped,
                GError **error)
 {
-    *dropped = (Dropped){0};
+    *dropped = (Dropped){};
     return warehouse_refresh(warehouse, error) &&
            drop(warehouse, &(Request){kind, name, true, dropped}, error);
 }
@@ -287,6 +289,7 @@ bool drop_plan(Warehouse *warehouse, DropKind kind, const char *name, Dropped *d
 bool drop_definition(Warehouse *warehouse, DropKind kind, const char *name, Dropped *dropped,
                      GError **error)
 {
-    *dropped = (Dropped){0};
-    return warehouse_change(warehouse, NULL, drop, &(Request){kind, name, false, dropped}, error);
+    *dropped = (Dropped){};
+    return warehouse_change(warehouse, nullptr, drop, &(Request){kind, name, false, dropped},
+                            error);
 }

@@ -32,7 +32,7 @@ static bool cut_quotations(const Erased *erased, GError **error)
                   "SELECT run_no, message FROM mapping_histories WHERE entity = $1 "
                   "AND message LIKE '%" RUN_QUOTATION "%'",
                   (DbArgs){entity, 1}, error);
-    bool ok = runs != NULL;
+    bool ok = runs != nullptr;
     for (size_t i = 0; ok && i < runs->count; i++) {
         Value *run = batch_row(runs, i);
         const char *quotation = strstr(run[1].text, RUN_QUOTATION);
@@ -68,7 +68,7 @@ static GArray *find_versions(const Erased *erased, GError **error)
     g_autofree char *sql = sql_format("SELECT %N FROM %N WHERE %s AND %N > 0", id, entity->name,
                                       erased->condition, id);
     g_autoptr(Batch) rows = db_select(erased->db, "i", sql, erased->key, error);
-    GArray *ids = rows ? g_array_new(FALSE, FALSE, sizeof(int64_t)) : NULL;
+    GArray *ids = rows ? g_array_new(FALSE, FALSE, sizeof(int64_t)) : nullptr;
     for (size_t i = 0; rows && i < rows->count; i++) {
         g_array_append_val(ids, rows->values[i].integer);
     }
@@ -85,9 +85,9 @@ static bool erase(Warehouse *warehouse, void *context, GError **error)
         return false;
     }
     g_autoptr(Batch) key = member_key_parse(layout->model, layout->entity, request->key, error);
-    g_autofree char *condition = key ? member_key_condition(layout->entity, key->values) : NULL;
-    Erased erased = {db, layout, {key ? key->values : NULL, layout->key.width}, condition};
-    g_autoptr(GArray) versions = key ? find_versions(&erased, error) : NULL;
+    g_autofree char *condition = key ? member_key_condition(layout->entity, key->values) : nullptr;
+    Erased erased = {db, layout, {key ? key->values : nullptr, layout->key.width}, condition};
+    g_autoptr(GArray) versions = key ? find_versions(&erased, error) : nullptr;
     if (!versions) {
         return false;
     }

@@ -10,7 +10,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_RUNS_NAMED = 10 };
+constexpr int MOST_RUNS_NAMED = 10;
 
 typedef struct {
     int64_t run_no;
@@ -34,9 +34,9 @@ static char *find_entity(Warehouse *warehouse, int64_t run_no, GError **error)
         "SELECT h.status, h.entity, r.run_no, r.undoable, h.end_tsp FROM mapping_histories h "
         "LEFT JOIN sk_runs r ON r.run_no = h.run_no WHERE h.run_no = $1",
         DB_ARGS(value_integer(run_no)), error);
-    const Value *row = rows ? rows->values : NULL;
+    const Value *row = rows ? rows->values : nullptr;
     if (!rows) {
-        return NULL;
+        return nullptr;
     }
     if (rows->count == 0) {
         error_set(error, ERROR_FAILED, "there is no run %" PRId64 ": `runs` lists them", run_no);
@@ -54,7 +54,7 @@ static char *find_entity(Warehouse *warehouse, int64_t run_no, GError **error)
     } else {
         return g_strdup(row[1].text);
     }
-    return NULL;
+    return nullptr;
 }
 
 GArray *undo_plan(Warehouse *warehouse, int64_t run_no, GError **error)
@@ -68,9 +68,9 @@ GArray *undo_plan(Warehouse *warehouse, int64_t run_no, GError **error)
                            "WHERE r.entity_id = (SELECT entity_id FROM sk_runs WHERE run_no = $1) "
                            "AND r.undoable = 1 AND r.run_no >= $1 ORDER BY 1 DESC",
                            DB_ARGS(value_integer(run_no)), error)
-               : NULL;
+               : nullptr;
     if (!rows) {
-        return NULL;
+        return nullptr;
     }
     GArray *runs = g_array_new(FALSE, FALSE, sizeof(UndoneRun));
     g_array_set_clear_func(runs, undone_run_clear);
@@ -85,7 +85,7 @@ GArray *undo_plan(Warehouse *warehouse, int64_t run_no, GError **error)
 
 static bool refuse_older(const Undo *undo, GError **error)
 {
-    g_autoptr(GString) later = g_string_new(NULL);
+    g_autoptr(GString) later = g_string_new(nullptr);
     for (guint i = undo->runs->len - 1, named = 0; i-- > 0 && named <= MOST_RUNS_NAMED; named++) {
         g_string_append(later, named ? ", " : "");
         g_string_append_printf(
@@ -109,8 +109,8 @@ static bool restore_store(Db *db, const Store *store, int64_t run_no, const char
 {
     const char *table = store->table.name;
     g_autofree char *changed = changed_by(store, run_no);
-    g_autoptr(GString) columns = g_string_new(NULL);
-    sql_append_columns(columns, &store->table, NULL);
+    g_autoptr(GString) columns = g_string_new(nullptr);
+    sql_append_columns(columns, &store->table, nullptr);
     return sql_run(db, error, "DELETE FROM %N WHERE %s", table, inserted) &&
            sql_run(db, error, "DELETE FROM %N WHERE %s", table, changed) &&
            sql_run(db, error, "INSERT INTO %N (%s) SELECT %s FROM %N WHERE %N = %d", table,
@@ -167,7 +167,7 @@ static bool undo_one(Warehouse *warehouse, const Undo *undo, int64_t run_no, Ins
                            "reject_last, members_added, versions_added, reach FROM sk_runs "
                            "WHERE run_no = $1",
                            DB_ARGS(value_integer(run_no)), error)
-               : NULL;
+               : nullptr;
     bool ok = record && rolls_forget(db, layout, error) &&
               restore_rows(warehouse, layout, run_no, record->values, error);
     for (size_t i = 0; ok && i < G_N_ELEMENTS(forget); i++) {
@@ -209,7 +209,7 @@ GArray *undo_run(Warehouse *warehouse, int64_t run_no, bool and_later, GError **
     g_autofree char *entity = find_entity(warehouse, run_no, error);
     Undo undo = {run_no, and_later, .entity = entity};
     /* It may remove columns and disable a job, so it takes the whole model's lock. */
-    if (!entity || !warehouse_change(warehouse, NULL, undo_all, &undo, error)) {
+    if (!entity || !warehouse_change(warehouse, nullptr, undo_all, &undo, error)) {
         g_clear_pointer(&undo.runs, g_array_unref);
     }
     return undo.runs;

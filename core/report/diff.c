@@ -8,7 +8,8 @@
 #include <inttypes.h>
 
 /* Beyond this many versions, sorting by member would hold the first row back for too long. */
-enum { MOST_SORTED_BY_MEMBER = 50000, FIRST_STRETCH = 2000 };
+constexpr int MOST_SORTED_BY_MEMBER = 50000;
+constexpr int FIRST_STRETCH = 2000;
 
 enum { RUN_STATUS, RUN_ENTITY, RUN_UNDOABLE, RUN_KEY_AFTER, RUN_KEY_LAST };
 
@@ -62,13 +63,13 @@ Diff *diff_open(Warehouse *warehouse, int64_t run_no, GError **error)
                   " LEFT JOIN sk_entities e ON e.entity_id = r.entity_id WHERE h.run_no = $1",
                   DB_ARGS(value_integer(run_no)), error);
     if (!runs || !check_kept(runs, run_no, error)) {
-        return NULL;
+        return nullptr;
     }
     const Value *run = batch_row(runs, 0);
     const Entity *entity = model_entity(warehouse->model, run[RUN_ENTITY].text, error);
-    Layout *layout = entity ? layout_read(warehouse->db, warehouse->model, entity, error) : NULL;
+    Layout *layout = entity ? layout_read(warehouse->db, warehouse->model, entity, error) : nullptr;
     if (!layout) {
-        return NULL;
+        return nullptr;
     }
     g_autoptr(Diff) diff = g_new(Diff, 1);
     *diff = (Diff){.db = warehouse->db,
@@ -80,7 +81,7 @@ Diff *diff_open(Warehouse *warehouse, int64_t run_no, GError **error)
     g_autofree char *ids = preserved_ids(diff);
     g_autofree char *sql = sql_format("SELECT count(*) FROM (%s) AS preserved", ids);
     if (!db_integer(diff->db, sql, DB_NO_ARGS, &diff->count, error)) {
-        return NULL;
+        return nullptr;
     }
     diff->count += diff->key_last - diff->key_after;
     return g_steal_pointer(&diff);
@@ -110,7 +111,7 @@ static DiffChange change_between(const Layout *layout, const Value *before, cons
 
 static bool pairing_give(Pairing *pairing, const Value *after)
 {
-    const Value *before = pairing->before->count ? batch_row(pairing->before, 0) : NULL;
+    const Value *before = pairing->before->count ? batch_row(pairing->before, 0) : nullptr;
     if (!pairing->given && (before || after) && pairing->skip-- <= 0) {
         DiffRow row = {change_between(pairing->diff->layout, before, after), before, after};
         pairing->stopped = !pairing->sink(pairing->context, &row, &pairing->failure);
@@ -124,7 +125,7 @@ static bool pairing_take(Pairing *pairing, const Value *row)
 {
     const Diff *diff = pairing->diff;
     if (row[0].integer != pairing->id) {
-        if (!pairing_give(pairing, NULL)) {
+        if (!pairing_give(pairing, nullptr)) {
             return false;
         }
         pairing->id = row[0].integer;
@@ -148,13 +149,13 @@ static GString *states_query(const Diff *diff, const char *picked, bool by_membe
 {
     const Layout *layout = diff->layout;
     GString *sql = g_string_new("SELECT ");
-    sql_append_columns(sql, diff->table, NULL);
+    sql_append_columns(sql, diff->table, nullptr);
     sql_append(sql, ", %N FROM %N WHERE %N >= %d AND (%s) UNION ALL SELECT ", LAYOUT_UNDO_RUN,
                layout->stores[STORE_VERSIONS].undo, LAYOUT_UNDO_RUN, diff->run_no, picked);
-    sql_append_columns(sql, diff->table, NULL);
+    sql_append_columns(sql, diff->table, nullptr);
     sql_append(sql, ", %d FROM %N WHERE %s ORDER BY ", INT64_MAX, diff->table->name, picked);
     if (by_member) {
-        sql_append_columns(sql, &layout->key, NULL);
+        sql_append_columns(sql, &layout->key, nullptr);
         g_string_append(sql, ", ");
     }
     sql_append(sql, "%N, %N", diff->table->columns[0].name, LAYOUT_UNDO_RUN);
@@ -169,9 +170,9 @@ static bool pairing_run(Pairing *pairing, const char *picked, bool by_member, GE
     memcpy(columns, diff->table->columns, width * sizeof(DbColumn));
     columns[width] = (DbColumn){LAYOUT_UNDO_RUN, TYPE_OF(VALUE_INTEGER)};
     g_autoptr(GString) sql = states_query(diff, picked, by_member);
-    return db_stream(diff->db, sql->str, DB_NO_ARGS, &(DbTable){NULL, columns, width + 1},
+    return db_stream(diff->db, sql->str, DB_NO_ARGS, &(DbTable){nullptr, columns, width + 1},
                      (DbSink){pairing_row, pairing}, error) &&
-           pairing_give(pairing, NULL);
+           pairing_give(pairing, nullptr);
 }
 
 bool diff_stream(const Diff *diff, DiffSink sink, void *context, GError **error)

@@ -55,11 +55,11 @@ static Listing *listing_of_store(Warehouse *warehouse, const Entity *entity, Sto
 {
     g_autoptr(Layout) layout = layout_read(warehouse->db, warehouse->model, entity, error);
     if (!layout) {
-        return NULL;
+        return nullptr;
     }
     Listing *listing = listing_new(warehouse->model, &layout->stores[store].table);
     if (entity->kind == ENTITY_CALENDAR) {
-        listing->zoned_by = NULL;
+        listing->zoned_by = nullptr;
     }
     return listing;
 }
@@ -70,7 +70,7 @@ static bool check_expression(Db *db, const char *table, const char *expression, 
     g_autofree char *wrapped = sql_format("SELECT 1 FROM %N WHERE (%s\n)", table, expression);
     g_autofree char *cased =
         sql_format("SELECT CASE WHEN %s\nTHEN 1 END FROM %N", expression, table);
-    g_auto(Arena) arena = {0};
+    g_auto(Arena) arena = {};
     DbTable shape;
     if (db_describe(db, wrapped, &arena, &shape, error) &&
         db_describe(db, cased, &arena, &shape, error)) {
@@ -85,7 +85,7 @@ static GString *scope_condition(const Entity *entity, const RowsFilter *filter)
     if (filter->scope == ROWS_ALL) {
         return g_string_new("1 = 1");
     }
-    GString *where = g_string_new(NULL);
+    GString *where = g_string_new(nullptr);
     sql_append(where, "%N > 0", entity->system[SYSTEM_SURROGATE]);
     if (entity->kind == ENTITY_CALENDAR) {
         return where;
@@ -107,7 +107,7 @@ static GString *scope_condition(const Entity *entity, const RowsFilter *filter)
 static void append_filter(GString *where, const Entity *entity, const char *filter)
 {
     g_autofree char *folded = name_fold(filter);
-    g_autoptr(GString) numbers = g_string_new(NULL);
+    g_autoptr(GString) numbers = g_string_new(nullptr);
     for (size_t i = 0; i < entity->column_count; i++) {
         const Column *column = &entity->columns[i];
         if (column->type.kind == VALUE_DECIMAL && strstr(folded, column->name)) {
@@ -129,7 +129,7 @@ Listing *listing_rows(Warehouse *warehouse, const char *entity, const RowsFilter
     const Entity *found = model_entity(warehouse->model, entity, error);
     if (!found ||
         (filter->where && !check_expression(warehouse->db, found->name, filter->where, error))) {
-        return NULL;
+        return nullptr;
     }
     Listing *listing = listing_of_store(warehouse, found, STORE_VERSIONS, error);
     if (listing) {
@@ -157,9 +157,9 @@ static DbArgs listing_copy_args(Listing *listing, const Value *values, size_t co
 Listing *listing_history(Warehouse *warehouse, const char *entity, const Value *key, GError **error)
 {
     const Entity *found = model_entity(warehouse->model, entity, error);
-    Listing *listing = found ? listing_of_store(warehouse, found, STORE_VERSIONS, error) : NULL;
+    Listing *listing = found ? listing_of_store(warehouse, found, STORE_VERSIONS, error) : nullptr;
     if (!listing) {
-        return NULL;
+        return nullptr;
     }
     g_autofree char *member = member_key_condition(found, key);
     listing->where =
@@ -178,7 +178,7 @@ Listing *listing_runs(Warehouse *warehouse, const char *entity)
         listing_new(warehouse->model, &(DbTable){"mapping_histories", run_columns, RUNS_WIDTH});
     if (entity) {
         /* The history outlives a dropped entity. */
-        const Entity *found = model_entity(warehouse->model, entity, NULL);
+        const Entity *found = model_entity(warehouse->model, entity, nullptr);
         listing->where =
             listing_keep(listing, sql_format("entity = %Q", found ? found->name : entity));
     }
@@ -189,11 +189,11 @@ Listing *listing_rejects(Warehouse *warehouse, const char *entity, GError **erro
 {
     const Entity *found = model_entity(warehouse->model, entity, error);
     if (!found) {
-        return NULL;
+        return nullptr;
     }
     if (found->kind == ENTITY_CALENDAR) {
         error_set(error, ERROR_FAILED, "%s is a calendar, and so has no rejects", found->name);
-        return NULL;
+        return nullptr;
     }
     Listing *listing = listing_of_store(warehouse, found, STORE_REJECTS, error);
     if (listing) {
@@ -207,7 +207,7 @@ Listing *listing_rejects(Warehouse *warehouse, const char *entity, GError **erro
 bool listing_stream(const Listing *listing, Db *db, DbSink sink, GError **error)
 {
     g_autoptr(GString) sql = g_string_new("SELECT ");
-    sql_append_columns(sql, &listing->table, NULL);
+    sql_append_columns(sql, &listing->table, nullptr);
     sql_append(sql, " FROM %N WHERE %s ORDER BY %s", listing->table.name, listing->where,
                listing->order);
     return db_stream(db, sql->str, listing->args, &listing->table, sink, error);

@@ -18,10 +18,10 @@ struct Rejects {
 
 static void header_add(Header *header, const Field *field)
 {
-    char *name = field ? g_strndup(field->text, field->length) : NULL;
+    char *name = field ? g_strndup(field->text, field->length) : nullptr;
     if (!name || !*name || g_hash_table_contains(header->taken, name)) {
         g_free(name);
-        GString *made = g_string_new(NULL);
+        GString *made = g_string_new(nullptr);
         g_string_printf(made, "field_%u", header->names->len + 1);
         while (g_hash_table_contains(header->taken, made->str)) {
             g_string_append_c(made, '_');
@@ -40,9 +40,9 @@ Rejects *rejects_new(Warehouse *warehouse, const char *entity, GError **error)
                                       " (SELECT entity_id FROM sk_entities WHERE name = $1)"
                                       " ORDER BY run_no, part",
                                       DB_ARGS(value_text(found->name)), error)
-                          : NULL;
+                          : nullptr;
     if (!inputs) {
-        return NULL;
+        return nullptr;
     }
     Rejects *rejects = g_new0(Rejects, 1);
     rejects->inputs = inputs;
@@ -76,7 +76,7 @@ static void rejects_use_input(Rejects *rejects, const Value *row)
     const Value wanted[] = {row[REJECT_RUN], row[REJECT_PART]};
     const Value *input = inputs->count ? bsearch(wanted, inputs->values, inputs->count,
                                                  inputs->width * sizeof(Value), compare_inputs)
-                                       : NULL;
+                                       : nullptr;
     if (input == rejects->input) {
         return;
     }
@@ -85,7 +85,7 @@ static void rejects_use_input(Rejects *rejects, const Value *row)
     g_ptr_array_set_size(rejects->header.names, 0);
     size_t count = 0;
     const Field *fields =
-        input ? fields_unpack(input[2].text, input[2].length, &rejects->arena, &count) : NULL;
+        input ? fields_unpack(input[2].text, input[2].length, &rejects->arena, &count) : nullptr;
     for (size_t i = 0; i < count; i++) {
         header_add(&rejects->header, &fields[i]);
     }
@@ -105,7 +105,7 @@ Reject rejects_decode(Rejects *rejects, const Value *row)
     reject.fields =
         fields_unpack(row[REJECT_ROW].text, row[REJECT_ROW].length, &rejects->arena, &reject.count);
     while (rejects->header.names->len < reject.count) {
-        header_add(&rejects->header, NULL);
+        header_add(&rejects->header, nullptr);
     }
     reject.names = (const char *const *)rejects->header.names->pdata;
     return reject;

@@ -16,7 +16,7 @@ bool amend_check_name(const Model *model, const char *section, const char *name,
     if (!*name) {
         return FAIL(error, "it needs a name, of letters, digits and _");
     }
-    g_autofree char *folded = name_check(name, error) ? name_fold(name) : NULL;
+    g_autofree char *folded = name_check(name, error) ? name_fold(name) : nullptr;
     return folded &&
            (!doc_get(doc_get(model->doc, section), folded) ||
             FAIL(error, "'%s' is among the %s already: choose another name", folded, section));
@@ -29,14 +29,14 @@ static Doc *amend_doc(const Model *model, const Amendment *amendment, GError **e
         name ? outline_path(amendment->section, name) : g_strdup(amendment->section);
     const Doc *stored = outline_get(model->doc, path);
     if (name && !amendment->before && !amend_check_name(model, amendment->section, name, error)) {
-        return NULL;
+        return nullptr;
     }
     if (name && amendment->before && !stored) {
         error_set(error, ERROR_FAILED, "%s has been dropped meanwhile", name);
-        return NULL;
+        return nullptr;
     }
-    SettingScope scope = setting_find(SCOPE_MODEL, amendment->section, NULL)->inner;
-    g_autoptr(Doc) current = amendment->before ? outline_new(stored, scope) : NULL;
+    SettingScope scope = setting_find(SCOPE_MODEL, amendment->section, nullptr)->inner;
+    g_autoptr(Doc) current = amendment->before ? outline_new(stored, scope) : nullptr;
     Doc *merged = outline_merge(amendment->before, amendment->after, current);
     outline_shorten(merged, scope);
     Doc *whole = doc_copy(model->doc);
@@ -47,8 +47,8 @@ static Doc *amend_doc(const Model *model, const Amendment *amendment, GError **e
 Model *amend_model(const Model *model, const Amendment *amendment, GError **error)
 {
     g_autoptr(Doc) whole = amend_doc(model, amendment, error);
-    g_autoptr(Model) amended = whole ? model_new(whole, NULL, error) : NULL;
-    return amended && model_verify(amended, NULL, error) ? g_steal_pointer(&amended) : NULL;
+    g_autoptr(Model) amended = whole ? model_new(whole, nullptr, error) : nullptr;
+    return amended && model_verify(amended, nullptr, error) ? g_steal_pointer(&amended) : nullptr;
 }
 
 GArray *amend_plan(Warehouse *warehouse, const Amendment *amendment, GPtrArray *changes,
@@ -56,10 +56,10 @@ GArray *amend_plan(Warehouse *warehouse, const Amendment *amendment, GPtrArray *
 {
     g_autoptr(Doc) whole = amend_doc(warehouse->model, amendment, error);
     g_autoptr(Model) settled =
-        whole ? revision_settle_defaults(warehouse, whole, NULL, error) : NULL;
+        whole ? revision_settle_defaults(warehouse, whole, nullptr, error) : nullptr;
     if (!settled || !revision_apply(warehouse, whole,
                                     &(Revision){.changes = changes, .dry_run = true}, error)) {
-        return NULL;
+        return nullptr;
     }
     g_autoptr(Doc) before = outline_new(warehouse->model->doc, SCOPE_MODEL);
     g_autoptr(Doc) after = outline_new(settled->doc, SCOPE_MODEL);
@@ -69,10 +69,10 @@ GArray *amend_plan(Warehouse *warehouse, const Amendment *amendment, GPtrArray *
 static bool store(Warehouse *warehouse, void *amendment, GError **error)
 {
     g_autoptr(Doc) whole = amend_doc(warehouse->model, amendment, error);
-    return whole && revision_apply(warehouse, whole, &(Revision){0}, error);
+    return whole && revision_apply(warehouse, whole, &(Revision){}, error);
 }
 
 bool amend_apply(Warehouse *warehouse, const Amendment *amendment, GError **error)
 {
-    return warehouse_change(warehouse, NULL, store, (void *)amendment, error);
+    return warehouse_change(warehouse, nullptr, store, (void *)amendment, error);
 }

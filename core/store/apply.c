@@ -7,7 +7,7 @@ static void make_paths_absolute(Doc *definition, SettingScope scope, const char 
 {
     for (size_t i = 0; definition->kind == DOC_MAP && i < doc_count(definition); i++) {
         Doc *value = doc_item(definition, i);
-        SettingKind kind = setting_find(scope, value->key, NULL)->kind;
+        SettingKind kind = setting_find(scope, value->key, nullptr)->kind;
         if (value->text && (kind == SETTING_FILE || kind == SETTING_FOLDER)) {
             g_autofree char *relative = value->text;
             value->text = g_canonicalize_filename(relative, folder);
@@ -26,8 +26,8 @@ static void keep_enabled(Doc *job, const Doc *stored)
 /* A definition that is there keeps its place. */
 static void merge_section(Doc *stored, const Doc *given, const char *folder)
 {
-    const Setting *section = setting_find(SCOPE_MODEL, given->key, NULL);
-    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const Setting *section = setting_find(SCOPE_MODEL, given->key, nullptr);
+    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (size_t i = 0; i < doc_count(stored); i++) {
         g_hash_table_insert(places, g_strdup(doc_item(stored, i)->key), GSIZE_TO_POINTER(i + 1));
     }
@@ -74,20 +74,20 @@ bool apply_model(Warehouse *warehouse, const Doc *doc, const ApplyOptions *optio
         return false;
     }
     g_autofree char *folder =
-        g_canonicalize_filename(options->folder ? options->folder : ".", NULL);
+        g_canonicalize_filename(options->folder ? options->folder : ".", nullptr);
     Application application = {
         given, folder, {.label = options->label, .changes = changes, .dry_run = options->dry_run}};
     if (options->dry_run) {
         return warehouse_refresh(warehouse, error) && apply_given(warehouse, &application, error);
     }
-    return warehouse_change(warehouse, NULL, apply_given, &application, error);
+    return warehouse_change(warehouse, nullptr, apply_given, &application, error);
 }
 
 bool apply_job_enabled(Warehouse *warehouse, const char *job, bool enabled, GError **error)
 {
     const Job *found = model_job(warehouse->model, job, error);
     if (!found || found->enabled == enabled) {
-        return found != NULL;
+        return found != nullptr;
     }
     g_autoptr(Doc) whole = doc_copy(warehouse->model->doc);
     Doc *definition = doc_get(doc_get(whole, "jobs"), found->name);
@@ -96,5 +96,5 @@ bool apply_job_enabled(Warehouse *warehouse, const char *job, bool enabled, GErr
     } else {
         doc_set(definition, "enabled", doc_text("false"));
     }
-    return revision_apply(warehouse, whole, &(Revision){0}, error);
+    return revision_apply(warehouse, whole, &(Revision){}, error);
 }

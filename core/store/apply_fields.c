@@ -71,15 +71,15 @@ static void move_system_columns(Doc *definition, const char *entity)
 {
     const Doc *columns = doc_get(definition, "columns");
     g_autoptr(Doc) moved = doc_map();
-    g_autofree char *surrogate = g_strconcat(entity, "_key", NULL);
+    g_autofree char *surrogate = g_strconcat(entity, "_key", nullptr);
     size_t count;
     const Setting *roles = settings_of(SCOPE_SYSTEM_COLUMNS, &count);
     for (size_t i = 0; i < count; i++) {
         const char *name = i == SYSTEM_SURROGATE ? surrogate : roles[i].fallback;
         /* An entity called `durable` has a surrogate key of the durable key's name. */
         if (doc_get(columns, name) || (i != SYSTEM_SURROGATE && strcmp(name, surrogate) == 0)) {
-            g_autofree char *wanted = g_strconcat("sk_", name, NULL);
-            g_autofree char *other = free_name(columns, NULL, wanted);
+            g_autofree char *wanted = g_strconcat("sk_", name, nullptr);
+            g_autofree char *other = free_name(columns, nullptr, wanted);
             doc_set(moved, roles[i].name, doc_text(other));
         }
     }
@@ -93,7 +93,7 @@ Doc *apply_text_dimension(const char *name, const char *const *fields)
     Doc *definition = doc_map();
     doc_set(definition, "kind", doc_text("dimension"));
     doc_set(definition, "key", doc_list());
-    add_columns(doc_set(definition, "columns", doc_map()), NULL, fields);
+    add_columns(doc_set(definition, "columns", doc_map()), nullptr, fields);
     move_system_columns(definition, name);
     return definition;
 }
@@ -127,7 +127,7 @@ bool apply_first_load(Warehouse *warehouse, const char *entity, const char *cons
         doc_set(settings, "new_columns", doc_text("add"));
     }
     return choose_key(definition, key, error) &&
-           revision_apply(warehouse, whole, &(Revision){0}, error);
+           revision_apply(warehouse, whole, &(Revision){}, error);
 }
 
 static Doc *columns_of(Doc *whole, const Entity *entity)
@@ -154,17 +154,17 @@ bool apply_undo_new_columns(Warehouse *warehouse, const char *entity, int64_t ru
     g_autoptr(Batch) names =
         found ? db_select(warehouse->db, "s", "SELECT name FROM sk_additions WHERE run_no = $1",
                           DB_ARGS(value_integer(run_no)), error)
-              : NULL;
+              : nullptr;
     if (!names || !names->count) {
-        return names != NULL;
+        return names != nullptr;
     }
     /* A column that the model has come to rely on since then stays. */
     g_autoptr(Doc) whole = doc_copy(warehouse->model->doc);
     for (size_t i = 0; i < names->count; i++) {
         g_autoptr(Doc) without = doc_copy(whole);
         doc_remove(columns_of(without, found), names->values[i].text);
-        g_autoptr(Model) model = model_new(without, NULL, NULL);
-        if (model && model_verify(model, NULL, NULL)) {
+        g_autoptr(Model) model = model_new(without, nullptr, nullptr);
+        if (model && model_verify(model, nullptr, nullptr)) {
             doc_remove(columns_of(whole, found), names->values[i].text);
         }
     }

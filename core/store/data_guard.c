@@ -40,21 +40,21 @@ static bool guard_span(Db *db, const EntityChange *change, GError **error)
 {
     const Entity *old = change->old;
     const CalendarSettings *new = &change->new->calendar;
-    if (new->start <= old->calendar.start &&new->end >= old->calendar.end) {
+    if (new->start <= old->calendar.start && new->end >= old->calendar.end) {
         return true;
     }
     const char *date = old->columns[old->key[0]].name;
     g_autofree char *sql = sql_format("SELECT min(%N), max(%N) FROM %N", date, date, old->name);
     g_autoptr(Batch) span = db_select(db, "dd", sql, DB_NO_ARGS, error);
     if (!span || span->values[0].kind == VALUE_NULL) {
-        return span != NULL;
+        return span != nullptr;
     }
     /* Days past the old end came through `ahead`, and were never part of the stated span. */
     Instant first = span->values[0].integer, last = MIN(span->values[1].integer, old->calendar.end);
     char from[INSTANT_TEXT_SIZE], to[INSTANT_TEXT_SIZE];
     instant_format_date(first, from);
     instant_format_date(last, to);
-    return (new->start <= first &&new->end >= last) ||
+    return (new->start <= first && new->end >= last) ||
            FAIL(error, "its span can't get narrower: start by %s, and end no earlier than %s", from,
                 to);
 }

@@ -24,7 +24,7 @@ static void follow_renames(EntityChange *change)
                 break;
             }
             pair(change, (size_t)(column - change->new->columns), former);
-            column = entity_column(change->new, column->renamed_from, NULL);
+            column = entity_column(change->new, column->renamed_from, nullptr);
         }
     }
 }
@@ -63,7 +63,7 @@ void entity_change_free(EntityChange *change)
 /* NULL gives NULL. */
 static const Column *origin_of(const EntityChange *change, const Column *column)
 {
-    return column ? change->origins[column - change->new->columns] : NULL;
+    return column ? change->origins[column - change->new->columns] : nullptr;
 }
 
 static bool same_columns(const EntityChange *change, const size_t *old, size_t old_count,
@@ -81,8 +81,8 @@ static bool same_previous_of(const EntityChange *change, const Column *old, cons
     if (!old->previous_of || !new->previous_of) {
         return old->previous_of == new->previous_of;
     }
-    return origin_of(change, entity_column(change->new, new->previous_of, NULL)) ==
-           entity_column(change->old, old->previous_of, NULL);
+    return origin_of(change, entity_column(change->new, new->previous_of, nullptr)) ==
+           entity_column(change->old, old->previous_of, nullptr);
 }
 
 static bool column_is_safe(const EntityChange *change, const Column *old, const Column *new,
@@ -97,7 +97,7 @@ static bool column_is_safe(const EntityChange *change, const Column *old, const 
                     new->name, from, to);
     }
     if (old->on_change != new->on_change) {
-        const char *const *names = setting_find(SCOPE_COLUMN, "on_change", NULL)->choices;
+        const char *const *names = setting_find(SCOPE_COLUMN, "on_change", nullptr)->choices;
         return FAIL(error,
                     "on_change of the column %s can't change from %s to %s: keep on_change and "
                     "versioning as they were, or add a new column",
@@ -112,9 +112,9 @@ void entity_change_replace_unsafe_columns(EntityChange *change)
 {
     for (size_t i = 0; i < change->new->column_count; i++) {
         const Column *origin = change->origins[i], *column = &change->new->columns[i];
-        if (origin && !column->is_key && !column_is_safe(change, origin, column, NULL)) {
-            change->successors[origin - change->old->columns] = NULL;
-            change->origins[i] = NULL;
+        if (origin && !column->is_key && !column_is_safe(change, origin, column, nullptr)) {
+            change->successors[origin - change->old->columns] = nullptr;
+            change->origins[i] = nullptr;
         }
     }
 }
@@ -131,7 +131,7 @@ static const char *changed_calendar_setting(const CalendarSettings *old,
     if (old->fiscal_weeks != new->fiscal_weeks) {
         return "fiscal_weeks";
     }
-    return old->week_start != new->week_start ? "week_start" : NULL;
+    return old->week_start != new->week_start ? "week_start" : nullptr;
 }
 
 /* The first setting that is fixed once there are rows, and differs; or NULL. */
@@ -158,7 +158,7 @@ static const char *changed_fixed_setting(const EntityChange *change)
     if (old->first_valid_from != new->first_valid_from) {
         return "first_valid_from";
     }
-    return old->distribute != new->distribute ? "distribute" : NULL;
+    return old->distribute != new->distribute ? "distribute" : nullptr;
 }
 
 bool entity_change_is_safe(const EntityChange *change, bool may_drop_columns, GError **error)
@@ -188,9 +188,9 @@ bool entity_change_is_safe(const EntityChange *change, bool may_drop_columns, GE
 static bool same_lookup(const EntityChange *change, const Lookup *old, const Lookup *new)
 {
     return strcmp(old->name, new->name) == 0 && strcmp(old->target->name, new->target->name) == 0 &&
-           old->target->kind == new->target->kind &&same_columns(change, old->by, old->by_count,
-                                                                 new->by, new->by_count) &&
-           !old->at == !new->at &&origin_of(change, new->at) == old->at &&
+           old->target->kind == new->target->kind &&
+           same_columns(change, old->by, old->by_count, new->by, new->by_count) &&
+           !old->at == !new->at && origin_of(change, new->at) == old->at &&
            old->source_id == new->source_id && old->durable == new->durable;
 }
 
@@ -225,25 +225,25 @@ bool entity_change_needs_rebuild(const EntityChange *change)
         const Column *column = &new->columns[i], *origin = change->origins[i];
         bool may_be_looked_up = column->is_key || new->lookup_count;
         if (origin ? may_be_looked_up && origin->type.kind != column->type.kind
-                   : column->previous_of != NULL) {
+                   : column->previous_of != nullptr) {
             return true;
         }
     }
-    return new->lookup_count &&entity_change_alters_lookups(change);
+    return new->lookup_count && entity_change_alters_lookups(change);
 }
 
 const char *entity_change_former_name(const EntityChange *change, const char *name)
 {
     int column = entity_column_index(change->new, name);
     if (column >= 0) {
-        return change->origins[column] ? change->origins[column]->name : NULL;
+        return change->origins[column] ? change->origins[column]->name : nullptr;
     }
     for (size_t i = 0; i < SYSTEM_COUNT; i++) {
         if (g_strcmp0(change->new->system[i], name) == 0) {
             return change->old->system[i];
         }
     }
-    return entity_lookup_index(change->old, name) >= 0 ? name : NULL;
+    return entity_lookup_index(change->old, name) >= 0 ? name : nullptr;
 }
 
 static void describe_column(const char *entity, const Column *old, const Column *new,

@@ -99,13 +99,13 @@ static bool read_additions(Db *db, Layout *layout, GError **error)
         DB_ARGS(value_integer(layout->entity_id)), error);
     for (size_t i = 0; rows && i < rows->count; i++) {
         const Value *row = batch_row(rows, i);
-        const Column *column = entity_column(entity, row[0].text, NULL);
+        const Column *column = entity_column(entity, row[0].text, nullptr);
         if (column) {
             layout->additions[column - entity->columns] =
                 (Addition){(size_t)row[1].integer, row[2].integer};
         }
     }
-    return rows != NULL;
+    return rows != nullptr;
 }
 
 Layout *layout_read(Db *db, Model *model, const Entity *entity, GError **error)
@@ -116,7 +116,7 @@ Layout *layout_read(Db *db, Model *model, const Entity *entity, GError **error)
                   "members, versions, reshaped_after FROM sk_entities WHERE name = $1",
                   DB_ARGS(value_text(entity->name)), error);
     if (!rows || !(rows->count || FAIL(error, "the entity %s has been dropped", entity->name))) {
-        return NULL;
+        return nullptr;
     }
     const Value *row = rows->values;
     g_autoptr(Layout) layout = g_new(Layout, 1);
@@ -138,7 +138,7 @@ Layout *layout_read(Db *db, Model *model, const Entity *entity, GError **error)
         describe_side_store(layout, STORE_PINS);
         describe_side_store(layout, STORE_REJECTS);
     }
-    return read_additions(db, layout, error) ? g_steal_pointer(&layout) : NULL;
+    return read_additions(db, layout, error) ? g_steal_pointer(&layout) : nullptr;
 }
 
 void layout_free(Layout *layout)
@@ -168,7 +168,7 @@ bool layout_save_counters(Db *db, const Layout *layout, GError **error)
 Layout *layout_read_named(Db *db, Model *model, const char *name, GError **error)
 {
     const Entity *entity = model_entity(model, name, error);
-    return entity ? layout_read(db, model, entity, error) : NULL;
+    return entity ? layout_read(db, model, entity, error) : nullptr;
 }
 
 bool layout_recount(Db *db, Layout *layout, GError **error)

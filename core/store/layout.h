@@ -11,7 +11,8 @@
 
 #define LAYOUT_UNDO_RUN "#undo_run"
 
-enum { KEY_NO_VALUE = 0, KEY_NOT_ARRIVED = -99 };
+constexpr int64_t KEY_NO_VALUE = 0;
+constexpr int64_t KEY_NOT_ARRIVED = -99;
 
 typedef enum { STORE_VERSIONS, STORE_PINS, STORE_REJECTS, STORE_COUNT } StoreKind;
 

@@ -12,15 +12,15 @@ Batch *member_key_parse(const Model *model, const Entity *entity, const char *co
                         GError **error)
 {
     if (g_strv_length((GStrv)parts) != entity->key_count) {
-        g_autoptr(GString) names = g_string_new(NULL);
+        g_autoptr(GString) names = g_string_new(nullptr);
         for (size_t i = 0; i < entity->key_count; i++) {
             g_string_append_printf(names, " %s", key_column(entity, i)->name);
         }
         error_set(error, ERROR_USAGE, "give one value for each part of the key of %s:%s",
                   entity->name, names->str);
-        return NULL;
+        return nullptr;
     }
-    g_auto(Arena) arena = {0};
+    g_auto(Arena) arena = {};
     Value *key = ARENA_NEW(&arena, Value, entity->key_count);
     ParseOptions options = {.zone = model->zone, .high_date = model->high_date};
     for (size_t i = 0; i < entity->key_count; i++) {
@@ -28,7 +28,7 @@ Batch *member_key_parse(const Model *model, const Entity *entity, const char *co
         options.keeps_spaces = !column->trim && column->type.kind == VALUE_TEXT;
         if (!parse_typed(parts[i], column->type, &options, &arena, &key[i], error)) {
             g_prefix_error(error, "%s: ", column->name);
-            return NULL;
+            return nullptr;
         }
     }
     Batch *row = batch_new(entity->key_count);
@@ -38,7 +38,7 @@ Batch *member_key_parse(const Model *model, const Entity *entity, const char *co
 
 char *member_key_to_text(const Entity *entity, const Value *key)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (size_t i = 0; i < entity->key_count; i++) {
         g_string_append(text, i ? ", " : "");
         value_append(text, &key[i], 0);
@@ -48,7 +48,7 @@ char *member_key_to_text(const Entity *entity, const Value *key)
 
 char *member_key_condition(const Entity *entity, const Value *key)
 {
-    GString *sql = g_string_new(NULL);
+    GString *sql = g_string_new(nullptr);
     for (size_t i = 0; i < entity->key_count; i++) {
         const Column *column = key_column(entity, i);
         sql_append(sql, "%s%N", i ? " AND " : "", column->name);
@@ -57,7 +57,7 @@ char *member_key_condition(const Entity *entity, const Value *key)
             continue;
         }
         /* A literal reads as the column's own type, also where that is a decimal kept as text. */
-        g_autoptr(GString) text = g_string_new(NULL);
+        g_autoptr(GString) text = g_string_new(nullptr);
         if (key[i].kind == VALUE_DECIMAL) {
             value_append(text, &key[i], column->type.scale);
             sql_append(sql, " = %Q", text->str);

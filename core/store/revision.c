@@ -55,7 +55,7 @@ static bool plan_creation(Plan *plan, const Entity *entity, GError **error)
         if (!names) {
             return false;
         }
-        plan->tables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        plan->tables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
         for (GStrv name = names; *name; name++) {
             g_hash_table_add(plan->tables, name_fold(*name));
         }
@@ -65,13 +65,13 @@ static bool plan_creation(Plan *plan, const Entity *entity, GError **error)
 
 static bool plan_entity(Plan *plan, const Entity *entity, Step *step, GError **error)
 {
-    const Entity *old = model_entity(plan->old, entity->name, NULL);
+    const Entity *old = model_entity(plan->old, entity->name, nullptr);
     if (!old) {
         step->kind = STEP_CREATE;
         return plan_creation(plan, entity, error);
     }
     EntityChange *change = step->change = entity_change_new(plan->old, old, plan->new, entity);
-    g_autoptr(GError) harm = NULL;
+    g_autoptr(GError) harm = nullptr;
     bool safe = entity_change_is_safe(change, plan->revision->may_drop_columns, &harm) &&
                 sharding_stays(plan->db, old, entity, &harm);
     bool alters = !safe || entity_change_alters_tables(change);
@@ -109,7 +109,7 @@ static bool plan_all(Plan *plan, GError **error)
     for (size_t i = 0; i < plan->old->job_count; i++) {
         const Job *job = &plan->old->jobs[i];
         const Source *source =
-            job->source ? model_source(plan->new, job->source->name, NULL) : NULL;
+            job->source ? model_source(plan->new, job->source->name, nullptr) : nullptr;
         if (source && !data_guard_source_id(plan->db, job, source->id, error)) {
             return DOC_BLAME(&plan->check,
                              definition_at(plan->new, "sources", source - plan->new->sources));
@@ -161,7 +161,7 @@ static bool create_entity(const Plan *plan, const Entity *entity, const Layout *
                   : control_next(db, "entity", &id, error) &&
                         db_run(db, "INSERT INTO sk_entities (entity_id, name) VALUES ($1, $2)",
                                DB_ARGS(value_integer(id), value_text(entity->name)), error);
-    g_autoptr(Layout) layout = ok ? layout_read(db, plan->new, entity, error) : NULL;
+    g_autoptr(Layout) layout = ok ? layout_read(db, plan->new, entity, error) : nullptr;
     return layout && schema_create(db, layout, error);
 }
 
@@ -213,7 +213,7 @@ static bool record_additions(const Plan *plan, const Step *step, GError **error)
 static bool note_later_columns(Db *db, const Step *step, GError **error)
 {
     const Entity *entity = step->change->new;
-    g_autoptr(GString) pairs = g_string_new(NULL);
+    g_autoptr(GString) pairs = g_string_new(nullptr);
     for (size_t i = 0; i < entity->column_count; i++) {
         const char *former = step->change->origins[i] ? step->change->origins[i]->name : "";
         if (strcmp(former, entity->columns[i].name) != 0) {

@@ -36,7 +36,7 @@ static GPtrArray *find_fed_columns(const Model *model)
     for (size_t i = 0; i < model->entity_count; i++) {
         const Entity *entity = &model->entities[i];
         g_ptr_array_add(fed, g_new0(bool, entity->column_count));
-        mark_fed_by(entity, NULL, doc_get_text(entity->input, "effective"), fed->pdata[i]);
+        mark_fed_by(entity, nullptr, doc_get_text(entity->input, "effective"), fed->pdata[i]);
     }
     for (size_t i = 0; i < model->job_count; i++) {
         const Job *job = &model->jobs[i];
@@ -70,12 +70,12 @@ static bool is_loaded(Warehouse *warehouse, const Entity *entity, bool *loaded, 
 static bool settle_entity(Warehouse *warehouse, const Model *model, const Entity *entity,
                           const bool *fed, Doc *columns, GError **error)
 {
-    const Entity *old = model_entity(warehouse->model, entity->name, NULL);
+    const Entity *old = model_entity(warehouse->model, entity->name, nullptr);
     g_autoptr(EntityChange) change =
-        old ? entity_change_new(warehouse->model, old, model, entity) : NULL;
+        old ? entity_change_new(warehouse->model, old, model, entity) : nullptr;
     bool loaded = false, asked = false;
     for (size_t i = 0; i < doc_count(columns); i++) {
-        const Column *column = &entity->columns[i], *origin = change ? change->origins[i] : NULL;
+        const Column *column = &entity->columns[i], *origin = change ? change->origins[i] : nullptr;
         Doc *definition = doc_item(columns, i);
         bool was_latest = origin && origin->on_change == ON_CHANGE_OVERWRITE_LATEST;
         if (!(fed[i] || was_latest) || column->is_key || column->previous_of ||
@@ -102,7 +102,7 @@ Model *revision_settle_defaults(Warehouse *warehouse, const Doc *doc, const char
 {
     g_autoptr(Model) model = model_new(doc, label, error);
     if (!model) {
-        return NULL;
+        return nullptr;
     }
     g_autoptr(Doc) settled = doc_copy(model->doc);
     g_autoptr(GPtrArray) fed = find_fed_columns(model);
@@ -110,7 +110,7 @@ Model *revision_settle_defaults(Warehouse *warehouse, const Doc *doc, const char
     for (size_t i = 0; i < model->entity_count; i++) {
         if (!settle_entity(warehouse, model, &model->entities[i], fed->pdata[i],
                            doc_get(doc_item(entities, i), "columns"), error)) {
-            return NULL;
+            return nullptr;
         }
     }
     return doc_equal(settled, model->doc) ? g_steal_pointer(&model)

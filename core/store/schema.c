@@ -3,11 +3,11 @@
 #include "core/store/sharding.h"
 #include "db/sql.h"
 
-enum { ROWS_WORTH_SHEDDING = 20000 };
+constexpr int ROWS_WORTH_SHEDDING = 20000;
 
 static char *view_name(const Entity *entity, const char *suffix)
 {
-    return g_strconcat(entity->name, suffix, NULL);
+    return g_strconcat(entity->name, suffix, nullptr);
 }
 
 const DbColumn *schema_column(const DbTable *table, const char *name)
@@ -17,7 +17,7 @@ const DbColumn *schema_column(const DbTable *table, const char *name)
             return &table->columns[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 bool schema_check_names(const Entity *entity, GHashTable *tables, GError **error)
@@ -68,7 +68,7 @@ static bool create_store(Db *db, const Layout *layout, StoreKind kind, GError **
     const char *name = store->table.name, *id = store->table.columns[0].name;
     const char *spread_by = sharding_column(db, layout, kind);
     bool id_is_unique = !spread_by || spread_by == id;
-    g_auto(Arena) arena = {0};
+    g_auto(Arena) arena = {};
     DbTable undo = schema_undo_table(store, &arena);
     return db_create_table(db, &store->table, id_is_unique, error) &&
            db_create_table(db, &undo, false, error) && db_distribute(db, name, spread_by, error) &&
@@ -82,8 +82,8 @@ static bool create_store(Db *db, const Layout *layout, StoreKind kind, GError **
 static bool create_version_index(Db *db, const Layout *layout, GError **error)
 {
     const Entity *entity = layout->entity;
-    g_autoptr(GString) key = g_string_new(NULL);
-    sql_append_columns(key, &layout->key, NULL);
+    g_autoptr(GString) key = g_string_new(nullptr);
+    sql_append_columns(key, &layout->key, nullptr);
     g_autofree char *start = entity->system[SYSTEM_VALID_FROM]
                                  ? sql_format(", %N", entity->system[SYSTEM_VALID_FROM])
                                  : g_strdup("");
@@ -97,8 +97,8 @@ static bool create_version_index(Db *db, const Layout *layout, GError **error)
 static bool create_side_indexes(Db *db, const Layout *layout, GError **error)
 {
     int64_t id = layout->entity_id;
-    g_autoptr(GString) key = g_string_new(NULL);
-    sql_append_columns(key, &layout->key, NULL);
+    g_autoptr(GString) key = g_string_new(nullptr);
+    sql_append_columns(key, &layout->key, nullptr);
     const DbTable *pins = &layout->stores[STORE_PINS].table;
     const DbTable *rejects = &layout->stores[STORE_REJECTS].table;
     return !pins->name ||
@@ -115,13 +115,13 @@ bool schema_create_waiting_index(Db *db, const Layout *layout, size_t index, GEr
 {
     const Entity *fact = layout->entity;
     const Lookup *lookup = &fact->lookups[index];
-    g_autoptr(GString) by = g_string_new(NULL);
+    g_autoptr(GString) by = g_string_new(nullptr);
     for (size_t i = 0; i < lookup->by_count; i++) {
         sql_append(by, "%s%N", i ? ", " : "", fact->columns[lookup->by[i]].name);
     }
     return sql_run(db, error, "CREATE INDEX sk_%d_waiting_%d ON %N (%s) WHERE %N = %d",
                    layout->entity_id, (int64_t)index, fact->name, by->str, lookup->name,
-                   (int64_t)KEY_NOT_ARRIVED);
+                   KEY_NOT_ARRIVED);
 }
 
 bool schema_drop_waiting_index(Db *db, const Layout *layout, size_t lookup, GError **error)
@@ -187,7 +187,7 @@ static bool insert_default_rows(Db *db, const Layout *layout, GError **error)
         };
         for (size_t j = 0; j < table->width; j++) {
             bool is_text = table->columns[j].type.kind == VALUE_TEXT;
-            row[j] = value_text(is_text ? schema_default_text(keys[i]) : NULL);
+            row[j] = value_text(is_text ? schema_default_text(keys[i]) : nullptr);
         }
         for (size_t j = 0; j < SYSTEM_COUNT; j++) {
             if (layout->entity->system[j]) {
@@ -202,7 +202,7 @@ static bool insert_default_rows(Db *db, const Layout *layout, GError **error)
 /* In the table's own order, in which added columns come last. */
 static bool append_current_columns(Db *db, const DbTable *table, GString *sql, GError **error)
 {
-    g_auto(Arena) arena = {0};
+    g_auto(Arena) arena = {};
     g_autofree char *everything = sql_format("SELECT * FROM %N", table->name);
     DbTable stored;
     if (!db_describe(db, everything, &arena, &stored, error)) {
@@ -228,7 +228,7 @@ static bool create_current_view(Db *db, const Layout *layout, GError **error)
     }
     /* Unlike `> 0`, this doesn't tempt SQLite to scan by the id instead of using an index. */
     sql_append(sql, " FROM %N WHERE %N NOT IN (%d, %d)", entity->name,
-               entity->system[SYSTEM_SURROGATE], (int64_t)KEY_NO_VALUE, (int64_t)KEY_NOT_ARRIVED);
+               entity->system[SYSTEM_SURROGATE], KEY_NO_VALUE, KEY_NOT_ARRIVED);
     if (entity->system[SYSTEM_IS_CURRENT]) {
         sql_append(sql, " AND %N = 'Y'", entity->system[SYSTEM_IS_CURRENT]);
     }
@@ -249,7 +249,7 @@ static bool create_members_view(Db *db, const Layout *layout, GError **error)
     char *const *system = entity->system;
     g_autofree char *name = view_name(entity, "_members");
     g_autoptr(GString) sql = g_string_new("SELECT ");
-    g_autoptr(GString) inner = g_string_new(NULL);
+    g_autoptr(GString) inner = g_string_new(nullptr);
     for (size_t i = 0; i < layout->key.width; i++) {
         show_column(sql, inner, layout->key.columns[i].name);
     }
@@ -261,10 +261,10 @@ static bool create_members_view(Db *db, const Layout *layout, GError **error)
         }
     }
     sql_append(sql, " FROM (SELECT %srow_number() OVER (PARTITION BY ", inner->str);
-    sql_append_columns(sql, &layout->key, NULL);
+    sql_append_columns(sql, &layout->key, nullptr);
     sql_append(sql, ", %N ORDER BY %N DESC) AS \"#age\" FROM %N WHERE %N NOT IN (%d, %d)) v",
                system[SYSTEM_SOURCE_ID], system[SYSTEM_VALID_FROM], entity->name,
-               system[SYSTEM_SURROGATE], (int64_t)KEY_NO_VALUE, (int64_t)KEY_NOT_ARRIVED);
+               system[SYSTEM_SURROGATE], KEY_NO_VALUE, KEY_NOT_ARRIVED);
     g_string_append(sql, " WHERE \"#age\" = 1");
     return db_extend_view(db, name, sql->str, error);
 }

@@ -77,7 +77,7 @@ static bool move_midnights(const Route *route, const DbColumn *column, GError **
         sql_format("SELECT DISTINCT %N, %N FROM %N WHERE %N IS NOT NULL", name, name, table, name);
     g_autoptr(Batch) rows = db_select(route->db, "tt", sql, DB_NO_ARGS, error);
     if (!rows || !rows->count) {
-        return rows != NULL;
+        return rows != nullptr;
     }
     for (size_t i = 0; i < rows->count; i++) {
         Value *utc = batch_row(rows, i) + 1;
@@ -86,7 +86,7 @@ static bool move_midnights(const Route *route, const DbColumn *column, GError **
         }
     }
     return db_create_table(route->db, &moves, false, error) &&
-           db_distribute(route->db, moves.name, NULL, error) &&
+           db_distribute(route->db, moves.name, nullptr, error) &&
            db_insert(route->db, &moves, rows, error) &&
            sql_run(route->db, error, "UPDATE %N SET %N = %N.utc FROM %N WHERE %N.wall = %N.%N",
                    table, name, moves.name, moves.name, moves.name, table, name) &&
@@ -159,9 +159,9 @@ static bool fill_default_rows(Db *db, const EntityChange *change, GError **error
         if (!change->origins[i] && entity->columns[i].type.kind == VALUE_TEXT) {
             ok = sql_run(db, error,
                          "UPDATE %N SET %N = CASE %N WHEN %d THEN %Q ELSE %Q END WHERE %N <= %d",
-                         entity->name, entity->columns[i].name, id, (int64_t)KEY_NO_VALUE,
+                         entity->name, entity->columns[i].name, id, KEY_NO_VALUE,
                          schema_default_text(KEY_NO_VALUE), schema_default_text(KEY_NOT_ARRIVED),
-                         id, (int64_t)KEY_NO_VALUE);
+                         id, KEY_NO_VALUE);
         }
     }
     return ok;
@@ -180,7 +180,7 @@ static bool views_only_grow(const Route *versions, const EntityChange *change)
             return false;
         }
     }
-    const Column *last_shown = NULL;
+    const Column *last_shown = nullptr;
     for (size_t i = 0; i < change->new->column_count; i++) {
         const Column *origin = change->origins[i];
         bool shown = change->new->columns[i].reference;
@@ -196,8 +196,8 @@ static bool views_only_grow(const Route *versions, const EntityChange *change)
 bool schema_alter(Db *db, const Layout *old, const Layout *new, const EntityChange *change,
                   GError **error)
 {
-    g_auto(Arena) arena = {0};
-    Route routes[2 * STORE_COUNT] = {0};
+    g_auto(Arena) arena = {};
+    Route routes[2 * STORE_COUNT] = {};
     size_t count = 0;
     for (size_t i = 0; i < STORE_COUNT && new->stores[i].table.name; i++, count += 2) {
         routes[count] = routes[count + 1] =

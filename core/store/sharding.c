@@ -27,7 +27,7 @@ const char *sharding_column(const Db *db, const Layout *layout, StoreKind store)
 {
     const Entity *entity = layout->entity;
     if (!is_spread(db, entity)) {
-        return NULL;
+        return nullptr;
     }
     size_t part = spreading_part(entity);
     /* A reject may have no key. */
@@ -39,7 +39,7 @@ const char *sharding_column(const Db *db, const Layout *layout, StoreKind store)
 bool sharding_stays(const Db *db, const Entity *old, const Entity *new, GError **error)
 {
     size_t part = spreading_part(old);
-    const Column *column = part < old->key_count ? &old->columns[old->key[part]] : NULL;
+    const Column *column = part < old->key_count ? &old->columns[old->key[part]] : nullptr;
     bool stays = part == spreading_part(new);
     if (stays && column) {
         g_autofree char *old_type = db_type_name(db, column->type);

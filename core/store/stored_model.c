@@ -40,7 +40,7 @@ Model *stored_model_read(Db *db, GError **error)
     for (size_t i = 0; i < count; i++) {
         doc_set(doc, sections[i].name, doc_map());
     }
-    bool ok = rows != NULL;
+    bool ok = rows != nullptr;
     for (size_t i = 0; ok && i < rows->count; i++) {
         ok = add_definition(doc, batch_row(rows, i), error);
     }
@@ -49,7 +49,7 @@ Model *stored_model_read(Db *db, GError **error)
             doc_remove(doc, sections[i].name);
         }
     }
-    return ok ? model_new(doc, LABEL, error) : NULL;
+    return ok ? model_new(doc, LABEL, error) : nullptr;
 }
 
 Doc *stored_model_form(const Doc *definition)
@@ -78,7 +78,7 @@ typedef struct {
 
 static char *row_key(const char *section, const char *name)
 {
-    return g_strconcat(section, ".", name, NULL);
+    return g_strconcat(section, ".", name, nullptr);
 }
 
 static bool write_definition(Writing *writing, const Doc *section, size_t position, GError **error)
@@ -113,7 +113,7 @@ bool stored_model_write(Db *db, const Model *model, GError **error)
     if (!rows) {
         return false;
     }
-    g_autoptr(GHashTable) left = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) left = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (size_t i = 0; i < rows->count; i++) {
         Value *row = batch_row(rows, i);
         g_hash_table_insert(left, row_key(row[ROW_SECTION].text, row[ROW_NAME].text), row);
@@ -128,10 +128,10 @@ bool stored_model_write(Db *db, const Model *model, GError **error)
     }
     GHashTableIter gone;
     g_hash_table_iter_init(&gone, left);
-    for (void *row; ok && g_hash_table_iter_next(&gone, NULL, &row);) {
+    for (void *row; ok && g_hash_table_iter_next(&gone, nullptr, &row);) {
         writing.changed = true;
         ok = db_run(db, "DELETE FROM sk_model WHERE section = $1 AND name = $2",
                     (DbArgs){row, ROW_NAME + 1}, error);
     }
-    return ok && (!writing.changed || control_next(db, "model", &(int64_t){0}, error));
+    return ok && (!writing.changed || control_next(db, "model", &(int64_t){}, error));
 }

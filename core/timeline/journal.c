@@ -122,7 +122,7 @@ static const Value *earliest_values(const Journal *journal)
             return journal->entries[i].values;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* A history replaces entries, but a column that it lacks keeps the values that they had. */
@@ -140,7 +140,7 @@ Journal journal_add(const Behaviours *behaviours, const Journal *old, const News
     Journal kept = spell_out(old, news, arena);
     Journal journal = {ARENA_NEW(arena, Entry, kept.count + news->count), 0};
     const Value *earliest = earliest_values(old);
-    State state = {0}, replaced = {0};
+    State state = {}, replaced = {};
     size_t next = 0, next_replaced = 0;
     for (size_t i = 0; i < news->count; i++) {
         const Observation *observation = &news->observations[i];

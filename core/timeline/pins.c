@@ -47,7 +47,7 @@ static const Pin *read_pins(const Behaviours *behaviours, const Pin *pin, const 
 {
     for (; pin != last && pin->at < end; pin++) {
         if (pin->seen == SEEN_SILENT || (pin->seen == SEEN_ABSENT && !version)) {
-            append(journal, pin->at, pin->seen, NULL);
+            append(journal, pin->at, pin->seen, nullptr);
         } else if (pin->seen != SEEN_ABSENT && version) {
             append(journal, pin->at, SEEN_PRESENT, values_at(behaviours, version, pin, arena));
         }
@@ -73,14 +73,14 @@ Journal journal_read(const Behaviours *behaviours, const Timeline *stored, Arena
         const Version *version = &stored->versions[i];
         Instant start = i ? version->from : true_start(stored);
         Instant next = i + 1 < stored->version_count ? version[1].from : INSTANT_NEVER;
-        pin = read_pins(behaviours, pin, last, start, NULL, &journal, arena);
-        append(&journal, start, SEEN_PRESENT, values_at(behaviours, version, NULL, arena));
+        pin = read_pins(behaviours, pin, last, start, nullptr, &journal, arena);
+        append(&journal, start, SEEN_PRESENT, values_at(behaviours, version, nullptr, arena));
         pin = read_pins(behaviours, pin, last, MIN(version->to, next), version, &journal, arena);
         if (version->to < next) {
-            append(&journal, version->to, SEEN_ABSENT, NULL);
+            append(&journal, version->to, SEEN_ABSENT, nullptr);
         }
     }
-    read_pins(behaviours, pin, last, INSTANT_NEVER, NULL, &journal, arena);
+    read_pins(behaviours, pin, last, INSTANT_NEVER, nullptr, &journal, arena);
     return journal;
 }
 
@@ -115,7 +115,7 @@ static bool is_implied(const Walk *walk, const Entry *entry, Instant next)
     if (entry->seen == SEEN_PRESENT && (!was_present || walk->heard->version != entry->version)) {
         return entry->at == entry->version->from &&
                same_within(walk->behaviours, entry->values,
-                           values_at(walk->behaviours, entry->version, NULL, walk->arena));
+                           values_at(walk->behaviours, entry->version, nullptr, walk->arena));
     }
     if (entry->seen == SEEN_ABSENT && was_present) {
         return true;
@@ -132,7 +132,7 @@ static bool is_implied(const Walk *walk, const Entry *entry, Instant next)
 static const Pin *pin_of(const Walk *walk, const Entry *entry, Seen seen)
 {
     const Behaviours *behaviours = walk->behaviours;
-    char *known = NULL;
+    char *known = nullptr;
     if (entry->values && behaviours->added.count) {
         known = memset(arena_bytes(walk->arena, behaviours->addition_count + 1), '1',
                        behaviours->addition_count);

@@ -85,7 +85,7 @@ Sweeps *sweeps_read(Db *db, int64_t entity_id, int64_t source_id, GError **error
                   "SELECT as_of, is_snapshot, closes FROM sk_sweeps "
                   "WHERE entity_id = $1 AND source_id = $2 ORDER BY 1",
                   DB_ARGS(value_integer(entity_id), value_integer(source_id)), error);
-    Sweeps *sweeps = rows ? sweeps_new() : NULL;
+    Sweeps *sweeps = rows ? sweeps_new() : nullptr;
     for (size_t i = 0; rows && i < rows->count; i++) {
         const Value *row = batch_row(rows, i);
         sweeps_add(sweeps, (Sweep){row[0].integer, row[1].integer, row[2].integer});

@@ -18,7 +18,7 @@ Behaviours behaviours_of(const Entity *entity, const Addition *additions, Arena 
         const Column *column = &entity->columns[i];
         if (column->previous_of) {
             behaviours.previous_of[behaviours.derived.count] =
-                (size_t)(entity_column(entity, column->previous_of, NULL) - entity->columns);
+                (size_t)(entity_column(entity, column->previous_of, nullptr) - entity->columns);
             behaviours.derived.items[behaviours.derived.count++] = i;
         } else if (!column->is_key) {
             ColumnList *list = layout_pins_hold(column) ? &behaviours.held : &behaviours.versioned;
@@ -88,10 +88,10 @@ static const Value *standing_values(const Behaviours *behaviours, const Entry *l
 {
     for (size_t i = 0; last->values && i < behaviours->added.count; i++) {
         if (value_is_unknown(&last->values[behaviours->added.items[i]])) {
-            return NULL;
+            return nullptr;
         }
     }
-    return last->seen == SEEN_PRESENT ? last->values : NULL;
+    return last->seen == SEEN_PRESENT ? last->values : nullptr;
 }
 
 Edits timeline_merge(const Behaviours *behaviours, const Timeline *stored, const News *news,
@@ -101,7 +101,7 @@ Edits timeline_merge(const Behaviours *behaviours, const Timeline *stored, const
     Journal journal = journal_add(behaviours, &old, news, arena);
     size_t count = 0;
     Version *versions = journal_versions(behaviours, &journal, &count, arena);
-    Edits edits = {0};
+    Edits edits = {};
     compare_versions(behaviours, stored, versions, count, &edits, arena);
     journal_write_pins(behaviours, &journal, news->sweeps_after, stored, &edits, arena);
     if (count && versions[count - 1].to == INSTANT_NEVER) {

@@ -85,7 +85,7 @@ static void fill_held(const Behaviours *behaviours, const Journal *journal, cons
 /* The first value to arrive in an added column counts as if it had been observed all along. */
 static void fill_unknown(const Behaviours *behaviours, Journal *journal, Arena *arena)
 {
-    const Entry *later = NULL;
+    const Entry *later = nullptr;
     for (size_t e = journal->count; e-- > 0;) {
         Entry *entry = &journal->entries[e];
         if (!entry->values) {

@@ -24,13 +24,13 @@ static char *label_of(const PQconninfoOption *options)
     const char *service = option(options, "service");
     g_autofree char *host = g_uri_escape_string(option(options, "host"), ",", TRUE);
     return g_strconcat("postgresql://", user, *user ? "@" : "", host, *port ? ":" : "", port, "/",
-                       option(options, "dbname"), *service ? "?service=" : "", service, NULL);
+                       option(options, "dbname"), *service ? "?service=" : "", service, nullptr);
 }
 
 char *postgres_label(const char *conninfo, GError **error)
 {
-    PQconninfoOption *options = PQconninfoParse(conninfo, NULL);
-    char *label = options && !spills_password(conninfo, options) ? label_of(options) : NULL;
+    PQconninfoOption *options = PQconninfoParse(conninfo, nullptr);
+    char *label = options && !spills_password(conninfo, options) ? label_of(options) : nullptr;
     PQconninfoFree(options);
     if (!label) {
         error_set(error, ERROR_FAILED,

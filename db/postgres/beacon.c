@@ -12,7 +12,8 @@
     " FROM pg_stat_activity WHERE datname = current_database() AND starts_with(application_name, " \
     "$1)"
 
-enum { LISTEN_MICROSECONDS = 100000, PER_MILLE = 1000 };
+constexpr int LISTEN_MICROSECONDS = 100000;
+constexpr int PER_MILLE = 1000;
 
 typedef struct Beacon {
     GMutex turn; /* guards all that follows */
@@ -24,7 +25,7 @@ typedef struct Beacon {
 } Beacon;
 
 #define TAKE_TURN(beacon) \
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&(beacon)->turn)
+    [[maybe_unused]] g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&(beacon)->turn)
 
 Beacon *beacon_new(void)
 {
@@ -62,7 +63,7 @@ static bool beacon_connect(Postgres *postgres, GError **error)
     if (!beacon->db) {
         beacon->db = db_open_postgres(postgres->conninfo, DB_READ, error);
     }
-    return beacon->db != NULL;
+    return beacon->db != nullptr;
 }
 
 static void *listen_for_cancel(void *context)
@@ -82,7 +83,7 @@ static void *listen_for_cancel(void *context)
         g_cond_wait_until(&beacon->closing, &beacon->turn,
                           g_get_monotonic_time() + LISTEN_MICROSECONDS);
     }
-    return NULL;
+    return nullptr;
 }
 
 void postgres_progress_publish(Db *db, const DbProgress *progress)
@@ -94,16 +95,16 @@ void postgres_progress_publish(Db *db, const DbProgress *progress)
     bool was_refused = beacon->run && !beacon->db;
     g_free(beacon->run);
     beacon->run = run_tag(postgres, progress->run_no);
-    if (was_refused || !beacon_connect(postgres, NULL)) {
+    if (was_refused || !beacon_connect(postgres, nullptr)) {
         return;
     }
     g_autofree char *name =
         sql_format("%s%d %d %s", beacon->run, (int64_t)(progress->fraction * PER_MILLE + 0.5),
                    progress->rows, progress->phase);
     g_autofree char *sql = sql_format("LISTEN " CANCEL_CHANNEL "; SET application_name = %Q", name);
-    postgres_exec(postgres_of(beacon->db), sql, NULL);
+    postgres_exec(postgres_of(beacon->db), sql, nullptr);
     if (!beacon->listener) {
-        beacon->listener = g_thread_try_new("beacon", listen_for_cancel, beacon, NULL);
+        beacon->listener = g_thread_try_new("beacon", listen_for_cancel, beacon, nullptr);
     }
 }
 
@@ -112,7 +113,7 @@ void postgres_progress_withdraw(Postgres *postgres)
     Beacon *beacon = postgres->beacon;
     TAKE_TURN(beacon);
     if (beacon->run && beacon->db) {
-        postgres_exec_fully(postgres_of(beacon->db), "UNLISTEN *; RESET application_name", NULL);
+        postgres_exec_fully(postgres_of(beacon->db), "UNLISTEN *; RESET application_name", nullptr);
     }
     g_clear_pointer(&beacon->run, g_free);
 }
@@ -124,14 +125,14 @@ bool postgres_progress_read(Db *db, int64_t run_no, DbProgress *progress)
     *progress = (DbProgress){.run_no = run_no};
     g_autofree char *tag = run_tag(postgres, run_no);
     g_autoptr(Batch) names =
-        beacon_connect(postgres, NULL)
+        beacon_connect(postgres, nullptr)
             ? db_select(postgres->beacon->db, "s", "SELECT application_name" RUN_SESSIONS,
-                        DB_ARGS(value_text(tag)), NULL)
-            : NULL;
+                        DB_ARGS(value_text(tag)), nullptr)
+            : nullptr;
     if (!names || names->count == 0) {
         return false;
     }
-    char *rest = NULL;
+    char *rest = nullptr;
     progress->fraction = g_ascii_strtod(names->values[0].text + strlen(tag), &rest) / PER_MILLE;
     progress->rows = g_ascii_strtoll(rest, &rest, 10);
     g_strlcpy(progress->phase, rest + (*rest == ' '), sizeof progress->phase);

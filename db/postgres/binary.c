@@ -10,7 +10,9 @@
 
 /* A numeric is a count of groups, the weight of the first, a sign, a scale, and then the groups,
  * each of four decimal digits. */
-enum { GROUP_DIGITS = 4, NUMERIC_HEADER = 8, NUMERIC_NEGATIVE = 0x4000 };
+constexpr int GROUP_DIGITS = 4;
+constexpr int NUMERIC_HEADER = 8;
+constexpr int NUMERIC_NEGATIVE = 0x4000;
 
 static inline void put_number(GString *out, int64_t number, size_t size)
 {

@@ -25,7 +25,7 @@ static bool begin(Db *db, bool writes, GError **error)
     const char *on_cluster = writes ? ONE_CONNECTION_A_NODE WORKERS_SETTINGS : WORKERS_SETTINGS;
     g_autofree char *sql =
         g_strconcat(writes ? "BEGIN; " : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ",
-                    db->is_cluster ? on_cluster : "", writes ? "" : "SAVEPOINT reading", NULL);
+                    db->is_cluster ? on_cluster : "", writes ? "" : "SAVEPOINT reading", nullptr);
     if (!postgres_exec_fully(postgres, sql, error)) {
         return false;
     }
@@ -52,7 +52,7 @@ static bool commit(Db *db, GError **error)
     }
     if (postgres_exec_fully(postgres, "COMMIT", error)) {
         for (guint i = 0; i < postgres->after_commit->len; i++) {
-            postgres_exec_fully(postgres, postgres->after_commit->pdata[i], NULL);
+            postgres_exec_fully(postgres, postgres->after_commit->pdata[i], nullptr);
         }
         forget_transaction(postgres);
         return true;
@@ -67,8 +67,8 @@ static void rollback(Db *db)
 {
     Postgres *postgres = postgres_of(db);
     if (postgres->transaction) {
-        postgres_end_copy(postgres, NULL);
-        postgres_exec_fully(postgres, "ROLLBACK", NULL);
+        postgres_end_copy(postgres, nullptr);
+        postgres_exec_fully(postgres, "ROLLBACK", nullptr);
     }
     forget_transaction(postgres);
 }
@@ -152,7 +152,7 @@ Db *db_open_postgres(const char *conninfo, DbMode mode, GError **error)
 {
     char *label = postgres_label(conninfo, error);
     if (!label) {
-        return NULL;
+        return nullptr;
     }
     Postgres *postgres = g_new(Postgres, 1);
     *postgres = (Postgres){
@@ -165,5 +165,5 @@ Db *db_open_postgres(const char *conninfo, DbMode mode, GError **error)
     };
     g_mutex_init(&postgres->db.turn);
     g_autoptr(Db) db = &postgres->db;
-    return postgres_connect(postgres, error) ? g_steal_pointer(&db) : NULL;
+    return postgres_connect(postgres, error) ? g_steal_pointer(&db) : nullptr;
 }

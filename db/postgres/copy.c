@@ -3,9 +3,10 @@
 #include "db/sql.h"
 
 /* The server takes in one piece while the next is being made. */
-enum { PIECE_BYTES = 32 << 10 };
+constexpr int PIECE_BYTES = 32 << 10;
 /* The server's refusal is heard only when the statement ends, so none goes on for long. */
-enum { LEAST_OPEN_BYTES = 128 << 10, MOST_OPEN_BYTES = 128 << 20 };
+constexpr int LEAST_OPEN_BYTES = 128 << 10;
+constexpr int MOST_OPEN_BYTES = 128 << 20;
 
 /* The signature, no flags and no extension. */
 static const char header[19] = "PGCOPY\n\377\r\n";
@@ -18,8 +19,8 @@ static bool start_copy(Postgres *postgres, const char *sql, ExecStatusType direc
         return false;
     }
     /* With the protocol of parameters, the text can be only one statement. */
-    if (!PQsendQueryParams(postgres->handle, sql, 0, NULL, NULL, NULL, NULL, 0)) {
-        return postgres_fail(postgres, NULL, error);
+    if (!PQsendQueryParams(postgres->handle, sql, 0, nullptr, nullptr, nullptr, nullptr, 0)) {
+        return postgres_fail(postgres, nullptr, error);
     }
     g_autoptr(PGresult) result = postgres_next(postgres);
     return postgres_expect(postgres, result, direction, error) ||
@@ -37,11 +38,11 @@ static bool receive_rows(Postgres *postgres, const DbTable *table, DbSink sink, 
     g_autofree Value *row = g_new(Value, table->width);
     g_autoptr(GPtrArray) spares = g_ptr_array_new_with_free_func(free_string);
     for (size_t i = 0; i < table->width; i++) {
-        g_ptr_array_add(spares, g_string_new(NULL));
+        g_ptr_array_add(spares, g_string_new(nullptr));
     }
     bool ok = true;
     for (size_t skipped = sizeof header; ok;) {
-        char *message = NULL;
+        char *message = nullptr;
         int length = PQgetCopyData(postgres->handle, &message, true);
         if (length < 0 || (length == 0 && !postgres_await(postgres))) {
             break;
@@ -112,16 +113,16 @@ bool postgres_end_copy(Postgres *postgres, GError **error)
     }
     g_clear_pointer(&postgres->open_copy, g_free);
     PQputCopyData(postgres->handle, trailer, sizeof trailer);
-    PQputCopyEnd(postgres->handle, NULL);
+    PQputCopyEnd(postgres->handle, nullptr);
     return postgres_finish(postgres, true, error);
 }
 
 /* A large batch leaves its statement open for the next, so that the server never waits for one. */
 bool postgres_insert(Db *db, const DbTable *table, const Batch *rows, GError **error)
 {
-    g_autoptr(GString) sql = g_string_new(NULL);
+    g_autoptr(GString) sql = g_string_new(nullptr);
     sql_append(sql, "COPY %N (", table->name);
-    sql_append_columns(sql, table, NULL);
+    sql_append_columns(sql, table, nullptr);
     g_string_append(sql, ") FROM STDIN (FORMAT binary)");
     Postgres *postgres = postgres_of(db);
     postgres_note_growth(postgres, table->name, rows->count);

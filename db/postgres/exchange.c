@@ -4,13 +4,11 @@
 
 #include <poll.h>
 
-enum {
-    POLL_MILLISECONDS = 50,
-    /* Short statements finish after a cancel, so that a cancelled run can still be recorded. */
-    GRACE_MICROSECONDS = 400000,
-    /* The server ignores a cancel that comes before it has begun the statement. */
-    ASK_AGAIN_MICROSECONDS = 200000,
-};
+constexpr int POLL_MILLISECONDS = 50;
+/* Short statements finish after a cancel, so that a cancelled run can still be recorded. */
+constexpr int GRACE_MICROSECONDS = 400000;
+/* The server ignores a cancel that comes before it has begun the statement. */
+constexpr int ASK_AGAIN_MICROSECONDS = 200000;
 
 #define STATE_NAME_TOO_LONG "42622"
 #define STATE_CANCELLED "57014"
@@ -66,7 +64,7 @@ static const char *remedy_for(const char *state)
             return remedies[i].remedy;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool is_lost(const Postgres *postgres, const PGresult *result)
@@ -98,7 +96,7 @@ bool postgres_fail(Postgres *postgres, const PGresult *result, GError **error)
     if (remedy) {
         return FAIL(error, "%s: %s; %s", postgres->db.label, message, remedy);
     }
-    g_autofree char *more = detail ? postgres_one_line(detail) : NULL;
+    g_autofree char *more = detail ? postgres_one_line(detail) : nullptr;
     return FAIL(error, "%s%s%s", message, more ? ": " : "", more ? more : "");
 }
 
@@ -201,7 +199,7 @@ static void pass_over_copy(Postgres *postgres)
 {
     int length;
     do {
-        char *row = NULL;
+        char *row = nullptr;
         length = PQgetCopyData(postgres->handle, &row, true);
         PQfreemem(row);
     } while (length > 0 || (length == 0 && postgres_await(postgres)));
@@ -221,7 +219,7 @@ static bool take_result(Postgres *postgres, PGresult *result, bool *ok, GError *
         *ok = *ok && postgres_fail(postgres, result, error);
         break;
     default:
-        postgres->db.changes = g_ascii_strtoll(PQcmdTuples(result), NULL, 10);
+        postgres->db.changes = g_ascii_strtoll(PQcmdTuples(result), nullptr, 10);
     }
     return PQstatus(postgres->handle) == CONNECTION_OK;
 }
@@ -233,7 +231,7 @@ static bool read_results(Postgres *postgres, bool ok, GError **error)
         more = result && take_result(postgres, result, &ok, error);
     }
     return ok &&
-           (PQstatus(postgres->handle) == CONNECTION_OK || postgres_fail(postgres, NULL, error));
+           (PQstatus(postgres->handle) == CONNECTION_OK || postgres_fail(postgres, nullptr, error));
 }
 
 bool postgres_finish(Postgres *postgres, bool ok, GError **error)
@@ -249,7 +247,7 @@ bool postgres_finish(Postgres *postgres, bool ok, GError **error)
         PQtransactionStatus(postgres->handle) == PQTRANS_INERROR &&
         PQsendQuery(postgres->handle, "ROLLBACK TO reading")) {
         postgres->must_finish = true;
-        read_results(postgres, false, NULL);
+        read_results(postgres, false, nullptr);
         postgres->must_finish = false;
     }
     return ok;
@@ -258,7 +256,7 @@ bool postgres_finish(Postgres *postgres, bool ok, GError **error)
 bool postgres_exec(Postgres *postgres, const char *sql, GError **error)
 {
     return postgres_start(postgres, error) &&
-           (PQsendQuery(postgres->handle, sql) || postgres_fail(postgres, NULL, error)) &&
+           (PQsendQuery(postgres->handle, sql) || postgres_fail(postgres, nullptr, error)) &&
            postgres_finish(postgres, true, error);
 }
 
@@ -272,9 +270,10 @@ bool postgres_exec_fully(Postgres *postgres, const char *sql, GError **error)
 
 bool postgres_attempt(Postgres *postgres, const char *sql, GError **error)
 {
-    g_autofree char *attempt = g_strconcat(GIVING_WAY, sql, "; SET LOCAL lock_timeout = 0", NULL);
+    g_autofree char *attempt =
+        g_strconcat(GIVING_WAY, sql, "; SET LOCAL lock_timeout = 0", nullptr);
     return postgres_exec(postgres, "SAVEPOINT attempt", error) &&
-           (postgres_exec(postgres, attempt, NULL) ||
+           (postgres_exec(postgres, attempt, nullptr) ||
             postgres_exec_fully(postgres, "ROLLBACK TO attempt", error)) &&
            postgres_exec_fully(postgres, "RELEASE attempt", error);
 }

@@ -20,26 +20,26 @@ static Batch *plan_shedding(Db *db, const char *table)
         "FROM pg_index JOIN pg_class ON oid = indexrelid "
         "WHERE indrelid = to_regclass(quote_ident($1)) "
         "AND (indisprimary OR indisunique AND starts_with(relname, 'sk_'))";
-    static const DbColumn columns[2] = {0};
+    static const DbColumn columns[2] = {};
     g_autoptr(Batch) plan = batch_new(G_N_ELEMENTS(columns));
     return postgres_query(db, sql, DB_ARGS(value_text(table)),
-                          &(DbTable){NULL, columns, plan->width}, db_sink_batch(plan), NULL)
+                          &(DbTable){nullptr, columns, plan->width}, db_sink_batch(plan), nullptr)
                ? g_steal_pointer(&plan)
-               : NULL;
+               : nullptr;
 }
 
 void postgres_shed_indexes(Db *db, const char *table)
 {
     Postgres *postgres = postgres_of(db);
     g_autoptr(Batch) plan = plan_shedding(db, table);
-    const char *drops = plan ? plan->values[0].text : NULL;
+    const char *drops = plan ? plan->values[0].text : nullptr;
     if (drops && plan->values[1].integer) {
-        postgres_attempt(postgres, drops, NULL);
+        postgres_attempt(postgres, drops, nullptr);
     } else if (drops) {
-        g_autofree char *sql = g_strconcat(GIVING_WAY, drops, NULL);
-        g_autoptr(Db) other = db_open_postgres(postgres->conninfo, DB_WRITE, NULL);
+        g_autofree char *sql = g_strconcat(GIVING_WAY, drops, nullptr);
+        g_autoptr(Db) other = db_open_postgres(postgres->conninfo, DB_WRITE, nullptr);
         if (other) {
-            postgres_exec(postgres_of(other), sql, NULL);
+            postgres_exec(postgres_of(other), sql, nullptr);
         }
     }
 }

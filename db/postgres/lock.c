@@ -43,7 +43,7 @@ void postgres_unlock(Db *db)
     Postgres *postgres = postgres_of(db);
     postgres_progress_withdraw(postgres);
     if (postgres->holds_locks &&
-        !postgres_exec_fully(postgres, "SELECT pg_advisory_unlock_all()", NULL)) {
+        !postgres_exec_fully(postgres, "SELECT pg_advisory_unlock_all()", nullptr)) {
         g_clear_pointer(&postgres->handle, PQfinish);
     }
     postgres->holds_locks = false;

@@ -7,23 +7,21 @@
 #include <stdatomic.h>
 
 /* The numbers of built-in types are part of the protocol. */
-enum {
-    OID_INFERRED = 0,
-    OID_BOOL = 16,
-    OID_BYTEA = 17,
-    OID_INT8 = 20,
-    OID_INT2 = 21,
-    OID_INT4 = 23,
-    OID_TEXT = 25,
-    OID_FLOAT4 = 700,
-    OID_FLOAT8 = 701,
-    OID_BPCHAR = 1042,
-    OID_VARCHAR = 1043,
-    OID_DATE = 1082,
-    OID_TIMESTAMP = 1114,
-    OID_TIMESTAMPTZ = 1184,
-    OID_NUMERIC = 1700,
-};
+constexpr int OID_INFERRED = 0;
+constexpr int OID_BOOL = 16;
+constexpr int OID_BYTEA = 17;
+constexpr int OID_INT8 = 20;
+constexpr int OID_INT2 = 21;
+constexpr int OID_INT4 = 23;
+constexpr int OID_TEXT = 25;
+constexpr int OID_FLOAT4 = 700;
+constexpr int OID_FLOAT8 = 701;
+constexpr int OID_BPCHAR = 1042;
+constexpr int OID_VARCHAR = 1043;
+constexpr int OID_DATE = 1082;
+constexpr int OID_TIMESTAMP = 1114;
+constexpr int OID_TIMESTAMPTZ = 1184;
+constexpr int OID_NUMERIC = 1700;
 
 typedef enum { TRANSACTION_NONE, TRANSACTION_READS, TRANSACTION_WRITES } Transaction;
 

@@ -54,9 +54,9 @@ static bool find_schema(Postgres *postgres, GError **error)
     static const char sql[] =
         "SELECT nspname, oid::bigint, EXISTS (SELECT FROM pg_extension WHERE extname = 'citus') "
         "FROM pg_namespace WHERE nspname = current_schema";
-    static const DbColumn columns[3] = {0};
+    static const DbColumn columns[3] = {};
     g_autoptr(Batch) rows = batch_new(G_N_ELEMENTS(columns));
-    if (!postgres_stream(postgres, sql, &(Parameters){0}, &(DbTable){NULL, columns, rows->width},
+    if (!postgres_stream(postgres, sql, &(Parameters){}, &(DbTable){nullptr, columns, rows->width},
                          db_sink_batch(rows), error)) {
         return false;
     }
@@ -80,7 +80,7 @@ static bool prepare_warehouse(Postgres *postgres, GError **error)
                     "`createdb --encoding UTF8 --template template0`",
                     postgres->db.label, encoding);
     }
-    postgres_exec(postgres, optional_settings, NULL);
+    postgres_exec(postgres, optional_settings, nullptr);
     return postgres->schema || find_schema(postgres, error);
 }
 
@@ -89,10 +89,10 @@ bool postgres_connect(Postgres *postgres, GError **error)
     /* The connection string overrides what stands before it. */
     const char *const keywords[] = {
         "fallback_application_name", "connect_timeout", "keepalives_idle", "keepalives_interval",
-        "keepalives_count",          "dbname",          "client_encoding", NULL};
-    const char *timeout = g_getenv("PGCONNECT_TIMEOUT") ? NULL : "15";
-    const char *const values[] = {"starkeep",         timeout, "30", "10", "3",
-                                  postgres->conninfo, "UTF8",  NULL};
+        "keepalives_count",          "dbname",          "client_encoding", nullptr};
+    const char *timeout = g_getenv("PGCONNECT_TIMEOUT") ? nullptr : "15";
+    const char *const values[] = {"starkeep",         timeout, "30",   "10", "3",
+                                  postgres->conninfo, "UTF8",  nullptr};
     PQfinish(postgres->handle);
     postgres->handle = PQconnectdbParams(keywords, values, true);
     if (PQstatus(postgres->handle) != CONNECTION_OK) {

@@ -9,7 +9,7 @@ static bool add_array(GString *sql, Parameters *parameters, const DbColumn *colu
     const PostgresType *type = postgres_type(column->type.kind);
     /* One dimension, which may hold NULLs; the elements' type; their count and first index. */
     const int64_t header[] = {1, 1, type->oid, (int64_t)rows->count, 1};
-    GString *array = g_string_new(NULL);
+    GString *array = g_string_new(nullptr);
     for (size_t i = 0; i < G_N_ELEMENTS(header); i++) {
         postgres_put_number(array, header[i], 4);
     }
@@ -26,10 +26,10 @@ static bool add_array(GString *sql, Parameters *parameters, const DbColumn *colu
 static bool fetch_alike(Postgres *postgres, const DbTable *table, const char *where,
                         const DbTable *by, const Batch *keys, DbSink sink, GError **error)
 {
-    g_auto(Parameters) parameters = {0};
-    g_autoptr(GString) arrays = g_string_new(NULL);
-    g_autoptr(GString) names = g_string_new(NULL);
-    g_autoptr(GString) conditions = g_string_new(NULL);
+    g_auto(Parameters) parameters = {};
+    g_autoptr(GString) arrays = g_string_new(nullptr);
+    g_autoptr(GString) names = g_string_new(nullptr);
+    g_autoptr(GString) conditions = g_string_new(nullptr);
     for (size_t i = 0; i < by->width; i++) {
         const DbColumn *column = &by->columns[i];
         if (keys->values[i].kind == VALUE_NULL) {
@@ -44,7 +44,7 @@ static bool fetch_alike(Postgres *postgres, const DbTable *table, const char *wh
         }
     }
     g_autoptr(GString) sql = g_string_new("SELECT ");
-    sql_append_columns(sql, table, NULL);
+    sql_append_columns(sql, table, nullptr);
     sql_append(sql, " FROM %N", table->name);
     if (arrays->len) {
         sql_append(sql, ", unnest(%s) AS \"#keys\" (%s)", arrays->str, names->str);
@@ -81,7 +81,7 @@ bool postgres_fetch(Db *db, const DbTable *table, const char *where, const DbTab
     GHashTableIter each;
     g_hash_table_iter_init(&each, groups);
     bool ok = postgres_analyze_grown(postgres_of(db), error);
-    for (void *group = NULL; ok && g_hash_table_iter_next(&each, NULL, &group);) {
+    for (void *group = nullptr; ok && g_hash_table_iter_next(&each, nullptr, &group);) {
         ok = fetch_alike(postgres_of(db), table, where, by, group, sink, error);
     }
     return ok;
@@ -89,8 +89,8 @@ bool postgres_fetch(Db *db, const DbTable *table, const char *where, const DbTab
 
 bool postgres_update(Db *db, const DbTable *table, const Batch *rows, GError **error)
 {
-    g_auto(Parameters) parameters = {0};
-    g_autoptr(GString) sql = g_string_new(NULL);
+    g_auto(Parameters) parameters = {};
+    g_autoptr(GString) sql = g_string_new(nullptr);
     sql_append(sql, "UPDATE %N t SET ", table->name);
     for (size_t i = 1; i < table->width; i++) {
         const char *name = table->columns[i].name;
@@ -104,19 +104,19 @@ bool postgres_update(Db *db, const DbTable *table, const Batch *rows, GError **e
         }
     }
     g_string_append(sql, ") AS n (");
-    sql_append_columns(sql, table, NULL);
+    sql_append_columns(sql, table, nullptr);
     sql_append(sql, ") WHERE t.%N = n.%N", table->columns[0].name, table->columns[0].name);
-    return postgres_stream(postgres_of(db), sql->str, &parameters, NULL, (DbSink){0}, error);
+    return postgres_stream(postgres_of(db), sql->str, &parameters, nullptr, (DbSink){}, error);
 }
 
 static bool run_for_ids(Db *db, GString *sql, const DbTable *table, const Batch *ids,
                         GError **error)
 {
-    g_auto(Parameters) parameters = {0};
+    g_auto(Parameters) parameters = {};
     sql_append(sql, " FROM %N WHERE %N = ANY (", table->name, table->columns[0].name);
     return add_array(sql, &parameters, &table->columns[0], ids, 0, error) &&
-           postgres_stream(postgres_of(db), g_string_append_c(sql, ')')->str, &parameters, NULL,
-                           (DbSink){0}, error);
+           postgres_stream(postgres_of(db), g_string_append_c(sql, ')')->str, &parameters, nullptr,
+                           (DbSink){}, error);
 }
 
 bool postgres_remove(Db *db, const DbTable *table, const Batch *ids, GError **error)
@@ -128,11 +128,11 @@ bool postgres_remove(Db *db, const DbTable *table, const Batch *ids, GError **er
 bool postgres_preserve(Db *db, const DbTable *table, const Batch *ids, const char *copy,
                        const char *stamp, int64_t stamp_value, GError **error)
 {
-    g_autoptr(GString) sql = g_string_new(NULL);
+    g_autoptr(GString) sql = g_string_new(nullptr);
     sql_append(sql, "INSERT INTO %N (%N, ", copy, stamp);
-    sql_append_columns(sql, table, NULL);
+    sql_append_columns(sql, table, nullptr);
     sql_append(sql, ") SELECT %d, ", stamp_value);
-    sql_append_columns(sql, table, NULL);
+    sql_append_columns(sql, table, nullptr);
     postgres_note_growth(postgres_of(db), copy, ids->count);
     return run_for_ids(db, sql, table, ids, error);
 }

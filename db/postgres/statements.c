@@ -11,7 +11,7 @@ void parameters_add(Parameters *parameters, Oid type, GString *bytes, bool is_bi
     parameters->formats = g_renew(int, parameters->formats, last + 1);
     parameters->types[last] = type;
     parameters->lengths[last] = bytes ? (int)bytes->len : 0;
-    parameters->values[last] = bytes ? g_string_free(bytes, FALSE) : NULL;
+    parameters->values[last] = bytes ? g_string_free(bytes, FALSE) : nullptr;
     parameters->formats[last] = is_binary;
 }
 
@@ -29,7 +29,7 @@ void parameters_clear(Parameters *parameters)
 static bool mentions_parameter(const char *sql, size_t number)
 {
     for (const char *at = strchr(sql, '$'); at; at = strchr(at + 1, '$')) {
-        if (g_ascii_strtoull(at + 1, NULL, 10) == number) {
+        if (g_ascii_strtoull(at + 1, nullptr, 10) == number) {
             return true;
         }
     }
@@ -42,7 +42,7 @@ static void add_argument(Parameters *parameters, const char *sql, const Value *v
     ValueKind kind = value->kind;
     bool adapts = (kind == VALUE_NULL || kind == VALUE_TEXT || kind == VALUE_BOOLEAN) &&
                   mentions_parameter(sql, (size_t)parameters->count + 1);
-    GString *bytes = kind == VALUE_NULL ? NULL : g_string_new(NULL);
+    GString *bytes = kind == VALUE_NULL ? nullptr : g_string_new(nullptr);
     if (kind == VALUE_BOOLEAN) {
         g_string_append_c(bytes, value->integer ? '1' : '0');
     } else if (bytes) {
@@ -88,15 +88,14 @@ bool postgres_stream(Postgres *postgres, const char *sql, const Parameters *para
     if (!PQsendQueryParams(postgres->handle, sql, parameters->count, parameters->types,
                            (const char *const *)parameters->values, parameters->lengths,
                            parameters->formats, 0)) {
-        return postgres_fail(postgres, NULL, error);
+        return postgres_fail(postgres, nullptr, error);
     }
     PQsetSingleRowMode(postgres->handle);
     return postgres_finish(postgres, !shape || read_rows(postgres, shape, sink, error), error);
 }
 
-static bool keep_integer(void *result, const Value *row, GError **error)
+static bool keep_integer(void *result, const Value *row, [[maybe_unused]] GError **error)
 {
-    (void)error;
     *(int64_t *)result = row->integer;
     return true;
 }
@@ -105,7 +104,7 @@ bool postgres_integer(Postgres *postgres, const char *sql, int64_t *result, GErr
 {
     static const DbColumn column = {"", {.kind = VALUE_INTEGER}};
     *result = 0;
-    return postgres_stream(postgres, sql, &(Parameters){0}, &(DbTable){NULL, &column, 1},
+    return postgres_stream(postgres, sql, &(Parameters){}, &(DbTable){nullptr, &column, 1},
                            (DbSink){keep_integer, result}, error);
 }
 
@@ -113,7 +112,7 @@ bool postgres_query(Db *db, const char *sql, DbArgs args, const DbTable *shape, 
                     GError **error)
 {
     Postgres *postgres = postgres_of(db);
-    g_auto(Parameters) parameters = {0};
+    g_auto(Parameters) parameters = {};
     for (size_t i = 0; i < args.count; i++) {
         add_argument(&parameters, sql, &args.values[i]);
     }
@@ -150,15 +149,15 @@ bool postgres_script(Db *db, const char *sql, GError **error)
 static bool prepare(Postgres *postgres, const char *sql, GError **error)
 {
     return postgres_start(postgres, error) &&
-           (PQsendPrepare(postgres->handle, "", sql, 0, NULL) ||
-            postgres_fail(postgres, NULL, error)) &&
+           (PQsendPrepare(postgres->handle, "", sql, 0, nullptr) ||
+            postgres_fail(postgres, nullptr, error)) &&
            postgres_finish(postgres, true, error);
 }
 
 static bool describe_prepared(Postgres *postgres, Arena *arena, DbTable *shape, GError **error)
 {
     if (!PQsendDescribePrepared(postgres->handle, "")) {
-        return postgres_fail(postgres, NULL, error);
+        return postgres_fail(postgres, nullptr, error);
     }
     g_autoptr(PGresult) result = postgres_next(postgres);
     int width = PQnfields(result);
@@ -177,9 +176,9 @@ static bool describe_prepared(Postgres *postgres, Arena *arena, DbTable *shape, 
 static bool describe_query(Postgres *postgres, const char *sql, Arena *arena, DbTable *shape,
                            GError **error)
 {
-    g_autofree char *cursor = g_strconcat("DECLARE c CURSOR FOR ", sql, NULL);
+    g_autofree char *cursor = g_strconcat("DECLARE c CURSOR FOR ", sql, nullptr);
     return prepare(postgres, sql, error) && describe_prepared(postgres, arena, shape, error) &&
-           ((shape->width > 0 && prepare(postgres, cursor, NULL)) ||
+           ((shape->width > 0 && prepare(postgres, cursor, nullptr)) ||
             FAIL(error, "the SQL must be a query that only reads, such as a SELECT"));
 }
 
@@ -194,6 +193,6 @@ bool postgres_describe(Db *db, const char *sql, Arena *arena, DbTable *shape, GE
     }
     bool ok = describe_query(postgres, sql, arena, shape, error);
     return postgres_exec_fully(postgres, "ROLLBACK TO describing; RELEASE describing",
-                               ok ? error : NULL) &&
+                               ok ? error : nullptr) &&
            ok;
 }

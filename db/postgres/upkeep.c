@@ -3,7 +3,7 @@
 #include "db/sql.h"
 
 /* Fewer new rows than this can't mislead the planner by much. */
-enum { LEAST_GROWTH = 1000 };
+constexpr int LEAST_GROWTH = 1000;
 
 typedef struct {
     int64_t added; /* since the statistics were taken */
@@ -54,7 +54,7 @@ bool postgres_analyze_grown(Postgres *postgres, GError **error)
     GHashTableIter each;
     g_hash_table_iter_init(&each, postgres->growth);
     bool ok = true;
-    for (void *table = NULL, *growth = NULL;
+    for (void *table = nullptr, *growth = nullptr;
          ok && g_hash_table_iter_next(&each, &table, &growth);) {
         ok = analyze_if_grown(postgres, table, growth, error);
     }
@@ -69,7 +69,8 @@ bool postgres_scrub(Db *db, GError **error)
     if (!postgres_query(db,
                         "SELECT string_agg(quote_ident(tablename), ', ') FROM pg_tables "
                         "WHERE schemaname = current_schema AND pg_has_role(tableowner, 'USAGE')",
-                        DB_NO_ARGS, &(DbTable){NULL, &column, 1}, db_sink_batch(tables), error)) {
+                        DB_NO_ARGS, &(DbTable){nullptr, &column, 1}, db_sink_batch(tables),
+                        error)) {
         return false;
     }
     if (!tables->values[0].text) {

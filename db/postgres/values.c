@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* A type's modifier counts a header of this size in. */
-enum { MODIFIER_OFFSET = 4 };
+constexpr int MODIFIER_OFFSET = 4;
 
 const PostgresType *postgres_type(ValueKind kind)
 {
@@ -30,7 +30,7 @@ char *postgres_type_name(Type type)
         return g_strdup_printf("numeric(%u,%u)", type.size, type.scale);
     }
     return g_strconcat(postgres_type(type.kind)->name,
-                       type.kind == VALUE_TEXT ? " COLLATE \"C\"" : "", NULL);
+                       type.kind == VALUE_TEXT ? " COLLATE \"C\"" : "", nullptr);
 }
 
 static ValueKind kind_of(Oid oid)
@@ -79,12 +79,13 @@ static Value read_number(const char *text, size_t length, ValueKind held, ValueK
         return value_bytes(VALUE_TEXT, text, length); /* NaN or Infinity */
     }
     if (held == VALUE_REAL || wanted == VALUE_REAL) {
-        double real = g_ascii_strtod(text, NULL);
+        double real = g_ascii_strtod(text, nullptr);
         return isfinite(real) ? value_real(real) : value_bytes(VALUE_TEXT, text, length);
     }
     gint64 integer = 0;
     bool is_integer = wanted != VALUE_DECIMAL && (held == VALUE_INTEGER || wanted == VALUE_INTEGER);
-    if (!is_integer || !g_ascii_string_to_signed(text, 10, INT64_MIN, INT64_MAX, &integer, NULL)) {
+    if (!is_integer ||
+        !g_ascii_string_to_signed(text, 10, INT64_MIN, INT64_MAX, &integer, nullptr)) {
         return value_decimal_trimmed(text, length);
     }
     bool is_boolean = wanted == VALUE_BOOLEAN && (integer == 0 || integer == 1);

@@ -39,7 +39,7 @@ bool postgres_watch(Db *db, const char *table, const char *name, const char *sql
                           &has_function, error)) {
         return false;
     }
-    g_autofree char *create = g_strconcat(has_function ? "" : create_function, trigger, NULL);
+    g_autofree char *create = g_strconcat(has_function ? "" : create_function, trigger, nullptr);
     return postgres_attempt(postgres, create, error);
 }
 

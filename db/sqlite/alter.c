@@ -12,9 +12,8 @@ typedef struct {
 } Widening;
 
 /* The SQL function sk_widen. A stored value that doesn't fit the old type stays as it is. */
-static void widen(sqlite3_context *context, int count, sqlite3_value **arguments)
+static void widen(sqlite3_context *context, [[maybe_unused]] int count, sqlite3_value **arguments)
 {
-    (void)count;
     Widening *widening = sqlite3_user_data(context);
     sqlite_read(&widening->old, 0, arguments[0]);
     Value value = widening->old.values[0];
@@ -41,10 +40,10 @@ static Batch *select_texts(Db *db, const char *sql, const char *table, size_t wi
 {
     const DbColumn text = {.type = TYPE_OF(VALUE_TEXT)}, columns[] = {text, text, text};
     g_autoptr(Batch) rows = batch_new(width);
-    return sqlite_query(db, sql, DB_ARGS(value_text(table)), &(DbTable){NULL, columns, width},
+    return sqlite_query(db, sql, DB_ARGS(value_text(table)), &(DbTable){nullptr, columns, width},
                         db_sink_batch(rows), error)
                ? g_steal_pointer(&rows)
-               : NULL;
+               : nullptr;
 }
 
 /* The script keeps the columns' order, and the columns, indexes and triggers that users added. */
@@ -61,12 +60,12 @@ static char *write_script(Db *db, const char *table, const char *column, const c
                                "SELECT sql FROM sqlite_schema WHERE tbl_name = $1 COLLATE NOCASE "
                                "AND type IN ('index', 'trigger') AND sql IS NOT NULL",
                                table, 1, error)
-                : NULL;
+                : nullptr;
     if (!attached) {
-        return NULL;
+        return nullptr;
     }
     GString *script = g_string_new("CREATE TABLE " REBUILT " (");
-    g_autoptr(GString) values = g_string_new(NULL);
+    g_autoptr(GString) values = g_string_new(nullptr);
     for (size_t i = 0; i < columns->count; i++) {
         const Value *row = batch_row(columns, i);
         bool widens = strcmp(row[0].text, column) == 0;
@@ -97,14 +96,14 @@ bool sqlite_retype(Db *db, const char *table, const DbColumn *column, Type from,
     sqlite3 *handle = sqlite_of(db)->handle;
     const DbColumn old = {column->name, from};
     const DbTable shape = {table, &old, 1};
-    g_autoptr(GString) digits = g_string_new(NULL);
+    g_autoptr(GString) digits = g_string_new(nullptr);
     Widening widening = {.old = sqlite_row(&shape), .type = column->type, .digits = digits};
-    sqlite3_create_function(handle, "sk_widen", 1, SQLITE_UTF8, &widening, widen, NULL, NULL);
+    sqlite3_create_function(handle, "sk_widen", 1, SQLITE_UTF8, &widening, widen, nullptr, nullptr);
     /* Else the rename would stumble over the views, whose table is gone just then. */
-    sqlite3_db_config(handle, SQLITE_DBCONFIG_LEGACY_ALTER_TABLE, 1, NULL);
+    sqlite3_db_config(handle, SQLITE_DBCONFIG_LEGACY_ALTER_TABLE, 1, nullptr);
     bool ok = sqlite_exec(sqlite_of(db), script, error);
-    sqlite3_db_config(handle, SQLITE_DBCONFIG_LEGACY_ALTER_TABLE, 0, NULL);
-    sqlite3_create_function(handle, "sk_widen", 1, SQLITE_UTF8, NULL, NULL, NULL, NULL);
+    sqlite3_db_config(handle, SQLITE_DBCONFIG_LEGACY_ALTER_TABLE, 0, nullptr);
+    sqlite3_create_function(handle, "sk_widen", 1, SQLITE_UTF8, nullptr, nullptr, nullptr, nullptr);
     sqlite_row_clear(&widening.old);
     if (widening.cell.wide) {
         g_string_free(widening.cell.wide, TRUE);

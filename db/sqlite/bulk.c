@@ -27,9 +27,9 @@ static void scan_end(sqlite3_context *context)
 
 static GString *select_from(const DbTable *table, const char *function, const char *where)
 {
-    GString *sql = g_string_new(NULL);
+    GString *sql = g_string_new(nullptr);
     sql_append(sql, "SELECT %s%s", function ? function : "", function ? "(" : "");
-    sql_append_columns(sql, table, NULL);
+    sql_append_columns(sql, table, nullptr);
     sql_append(sql, "%s FROM %N WHERE (%s)", function ? ")" : "", table->name, where ? where : "1");
     return sql;
 }
@@ -38,15 +38,15 @@ bool sqlite_scan(Db *db, const DbTable *table, const char *where, DbSink sink, G
 {
     sqlite3 *handle = sqlite_of(db)->handle;
     bool fits = table->width <= (size_t)sqlite3_limit(handle, SQLITE_LIMIT_FUNCTION_ARG, -1);
-    g_autoptr(GString) sql = select_from(table, fits ? "sk_scan" : NULL, where);
+    g_autoptr(GString) sql = select_from(table, fits ? "sk_scan" : nullptr, where);
     if (!fits) {
         return sqlite_query(db, sql->str, DB_NO_ARGS, table, sink, error);
     }
     SqliteScan scan = {.row = sqlite_row(table), .sink = sink};
     int flags = SQLITE_UTF8 | SQLITE_DIRECTONLY;
-    sqlite3_create_function(handle, "sk_scan", -1, flags, &scan, NULL, scan_step, scan_end);
-    bool ok = sqlite_query(db, sql->str, DB_NO_ARGS, NULL, sink, error);
-    sqlite3_create_function(handle, "sk_scan", -1, flags, NULL, NULL, NULL, NULL);
+    sqlite3_create_function(handle, "sk_scan", -1, flags, &scan, nullptr, scan_step, scan_end);
+    bool ok = sqlite_query(db, sql->str, DB_NO_ARGS, nullptr, sink, error);
+    sqlite3_create_function(handle, "sk_scan", -1, flags, nullptr, nullptr, nullptr, nullptr);
     if (scan.error) {
         g_clear_error(error);
         g_propagate_error(error, scan.error);
@@ -60,15 +60,15 @@ static bool run_for_each(Db *db, const char *sql, const DbTable *given, const Ba
                          const DbTable *shape, DbSink sink, GError **error)
 {
     g_auto(SqliteRow) bound = sqlite_row(given);
-    g_auto(SqliteRow) result = shape ? sqlite_row(shape) : (SqliteRow){0};
+    g_auto(SqliteRow) result = shape ? sqlite_row(shape) : (SqliteRow){};
     g_autoptr(sqlite3_stmt) statement = sqlite_prepare(sqlite_of(db), sql, error);
-    bool ok = statement != NULL;
+    bool ok = statement != nullptr;
     for (size_t r = 0; ok && r < rows->count; r++) {
         const Value *row = batch_row(rows, r);
         for (size_t i = 0; i < given->width; i++) {
             sqlite_bind(statement, (int)i + 1, &row[i], given->columns[i].type, &bound.cells[i]);
         }
-        ok = sqlite_drain(sqlite_of(db), statement, shape ? &result : NULL, sink, error);
+        ok = sqlite_drain(sqlite_of(db), statement, shape ? &result : nullptr, sink, error);
     }
     return ok;
 }
@@ -76,7 +76,7 @@ static bool run_for_each(Db *db, const char *sql, const DbTable *given, const Ba
 bool sqlite_fetch(Db *db, const DbTable *table, const char *where, const DbTable *by,
                   const Batch *keys, DbSink sink, GError **error)
 {
-    g_autoptr(GString) sql = select_from(table, NULL, where);
+    g_autoptr(GString) sql = select_from(table, nullptr, where);
     for (size_t i = 0; i < by->width; i++) {
         sql_append(sql, " AND %N IS ?", by->columns[i].name);
     }
@@ -86,13 +86,13 @@ bool sqlite_fetch(Db *db, const DbTable *table, const char *where, const DbTable
 /* OR FAIL spares a statement journal; after any error the whole transaction is rolled back. */
 bool sqlite_update(Db *db, const DbTable *table, const Batch *rows, GError **error)
 {
-    g_autoptr(GString) sql = g_string_new(NULL);
+    g_autoptr(GString) sql = g_string_new(nullptr);
     sql_append(sql, "UPDATE OR FAIL %N SET ", table->name);
     for (size_t i = 1; i < table->width; i++) {
         sql_append(sql, "%s%N = ?%d", i > 1 ? ", " : "", table->columns[i].name, (int64_t)i + 1);
     }
     sql_append(sql, " WHERE %N = ?1", table->columns[0].name);
-    return run_for_each(db, sql->str, table, rows, NULL, (DbSink){0}, error);
+    return run_for_each(db, sql->str, table, rows, nullptr, (DbSink){}, error);
 }
 
 static bool run_for_ids(Db *db, GString *sql, const DbTable *table, const Batch *ids,
@@ -100,7 +100,7 @@ static bool run_for_ids(Db *db, GString *sql, const DbTable *table, const Batch 
 {
     DbTable id = {.columns = table->columns, .width = 1};
     sql_append(sql, " FROM %N WHERE %N = ?", table->name, table->columns[0].name);
-    return run_for_each(db, sql->str, &id, ids, NULL, (DbSink){0}, error);
+    return run_for_each(db, sql->str, &id, ids, nullptr, (DbSink){}, error);
 }
 
 bool sqlite_remove(Db *db, const DbTable *table, const Batch *ids, GError **error)
@@ -112,10 +112,10 @@ bool sqlite_remove(Db *db, const DbTable *table, const Batch *ids, GError **erro
 bool sqlite_preserve(Db *db, const DbTable *table, const Batch *ids, const char *copy,
                      const char *stamp, int64_t stamp_value, GError **error)
 {
-    g_autoptr(GString) sql = g_string_new(NULL);
+    g_autoptr(GString) sql = g_string_new(nullptr);
     sql_append(sql, "INSERT OR FAIL INTO %N (%N, ", copy, stamp);
-    sql_append_columns(sql, table, NULL);
+    sql_append_columns(sql, table, nullptr);
     sql_append(sql, ") SELECT %d, ", stamp_value);
-    sql_append_columns(sql, table, NULL);
+    sql_append_columns(sql, table, nullptr);
     return run_for_ids(db, sql, table, ids, error);
 }

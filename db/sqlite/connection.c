@@ -5,14 +5,12 @@
 #include <errno.h>
 #include <stdlib.h>
 
-enum {
-    STEPS_BETWEEN_CANCEL_CHECKS = 20000,
-    BUSY_POLL_MICROSECONDS = 10000,
-    /* Starkeep's writers queue on their own lock, so this wait is for other programs. */
-    WAREHOUSE_BUSY_POLLS = 6000,
-    SOURCE_BUSY_POLLS = 1000,
-    FRAMES_BEFORE_CHECKPOINT = 1000,
-};
+constexpr int STEPS_BETWEEN_CANCEL_CHECKS = 20000;
+constexpr int BUSY_POLL_MICROSECONDS = 10000;
+/* Starkeep's writers queue on their own lock, so this wait is for other programs. */
+constexpr int WAREHOUSE_BUSY_POLLS = 6000;
+constexpr int SOURCE_BUSY_POLLS = 1000;
+constexpr int FRAMES_BEFORE_CHECKPOINT = 1000;
 
 static bool should_stop(Sqlite *sqlite)
 {
@@ -34,7 +32,7 @@ static const char *remedy_for(int code)
     case SQLITE_CORRUPT:
         return "; restore it from a backup";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -59,7 +57,7 @@ bool sqlite_fail(Sqlite *sqlite, GError **error)
 bool sqlite_exec(Sqlite *sqlite, const char *sql, GError **error)
 {
     atomic_store(&sqlite->interrupted, false);
-    return sqlite3_exec(sqlite->handle, sql, NULL, NULL, NULL) == SQLITE_OK ||
+    return sqlite3_exec(sqlite->handle, sql, nullptr, nullptr, nullptr) == SQLITE_OK ||
            sqlite_fail(sqlite, error);
 }
 
@@ -76,7 +74,7 @@ static int on_busy(void *context, int polls)
            polls < (sqlite->mode == DB_SOURCE ? SOURCE_BUSY_POLLS : WAREHOUSE_BUSY_POLLS);
 }
 
-static int give_way(void *context, G_GNUC_UNUSED int polls)
+static int give_way(void *context, [[maybe_unused]] int polls)
 {
     write_buffer_set_whole_checkpoint(((Sqlite *)context)->write_buffer, false);
     return 0;
@@ -90,7 +88,7 @@ static int on_commit(void *context, sqlite3 *handle, const char *database, int f
     if (frames >= sqlite->frames_before_checkpoint && strcmp(database, "main") == 0) {
         sqlite3_busy_handler(handle, give_way, sqlite);
         write_buffer_set_whole_checkpoint(sqlite->write_buffer, true);
-        sqlite3_wal_checkpoint_v2(handle, database, SQLITE_CHECKPOINT_FULL, NULL, NULL);
+        sqlite3_wal_checkpoint_v2(handle, database, SQLITE_CHECKPOINT_FULL, nullptr, nullptr);
         write_buffer_set_whole_checkpoint(sqlite->write_buffer, false);
         sqlite3_busy_handler(handle, on_busy, sqlite);
     }
@@ -125,7 +123,7 @@ static void rollback(Db *db)
     Sqlite *sqlite = sqlite_of(db);
     if (!sqlite3_get_autocommit(sqlite->handle)) {
         sqlite->rolling_back = true;
-        sqlite_exec(sqlite, "ROLLBACK", NULL);
+        sqlite_exec(sqlite, "ROLLBACK", nullptr);
         sqlite->rolling_back = false;
     }
 }
@@ -180,7 +178,7 @@ static const DbDriver driver = {
 };
 
 /* Must precede any other use of SQLite. Its memory statistics take a lock on every allocation. */
-__attribute__((constructor)) static void configure_library(void)
+[[gnu::constructor]] static void configure_library(void)
 {
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 }
@@ -196,7 +194,7 @@ static bool configure(Sqlite *sqlite, GError **error)
         return sqlite_exec(sqlite, "PRAGMA query_only = ON", error);
     }
     /* Otherwise a misspelt column in double quotes would read as a string. */
-    sqlite3_db_config(sqlite->handle, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+    sqlite3_db_config(sqlite->handle, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
     return sqlite_exec(sqlite,
                        "PRAGMA synchronous = FULL; PRAGMA cache_size = -32000;"
                        "PRAGMA journal_size_limit = 67108864; PRAGMA secure_delete = OFF",
@@ -209,29 +207,29 @@ Db *sqlite_open(const char *path, DbMode mode, GError **error)
     bool scratch = strcmp(path, DB_SCRATCH) == 0;
     if (mode != DB_CREATE && !g_file_test(path, G_FILE_TEST_EXISTS)) {
         error_set(error, ERROR_MISSING, "%s: %s", path, g_strerror(errno));
-        return NULL;
+        return nullptr;
     }
     Sqlite *sqlite = g_new(Sqlite, 1);
     *sqlite = (Sqlite){.db = {.driver = &driver, .label = g_strdup(path)},
                        .mode = mode,
                        .lock_fd = -1,
                        .frames_before_checkpoint = FRAMES_BEFORE_CHECKPOINT,
-                       .feeds = g_hash_table_new(NULL, NULL)};
+                       .feeds = g_hash_table_new(nullptr, nullptr)};
     g_mutex_init(&sqlite->db.turn);
     g_autoptr(Db) db = &sqlite->db;
 
     /* An absolute path can't be taken for a URI or for `:memory:`. A reader opens the file for
      * writing too, so that the last one to leave tidies the log away. */
-    g_autofree char *file = scratch ? g_strdup(path) : g_canonicalize_filename(path, NULL);
+    g_autofree char *file = scratch ? g_strdup(path) : g_canonicalize_filename(path, nullptr);
     int flags = SQLITE_OPEN_NOMUTEX | (mode == DB_CREATE ? SQLITE_OPEN_CREATE : 0) |
                 (mode == DB_SOURCE ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE);
-    sqlite->write_buffer = mode >= DB_WRITE && !scratch ? write_buffer_new() : NULL;
-    const char *layer = sqlite->write_buffer ? write_buffer_name(sqlite->write_buffer) : NULL;
+    sqlite->write_buffer = mode >= DB_WRITE && !scratch ? write_buffer_new() : nullptr;
+    const char *layer = sqlite->write_buffer ? write_buffer_name(sqlite->write_buffer) : nullptr;
     if (sqlite3_open_v2(file, &sqlite->handle, flags, layer) != SQLITE_OK) {
         sqlite_fail(sqlite, error);
-        return NULL;
+        return nullptr;
     }
-    sqlite->path = scratch ? NULL : realpath(file, NULL);
+    sqlite->path = scratch ? nullptr : realpath(file, nullptr);
     db->spill_folder = sqlite->path ? g_path_get_dirname(sqlite->path) : g_strdup(g_get_tmp_dir());
-    return configure(sqlite, error) ? g_steal_pointer(&db) : NULL;
+    return configure(sqlite, error) ? g_steal_pointer(&db) : nullptr;
 }

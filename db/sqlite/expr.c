@@ -8,7 +8,9 @@
 #include <math.h>
 #include <sqlite3.h>
 
-enum { LONGEST_RESULT = 32 << 20, LONGEST_NUMBER = 63, EXACT_DIGITS = 15 };
+constexpr int LONGEST_RESULT = 32 << 20;
+constexpr int LONGEST_NUMBER = 63;
+constexpr int EXACT_DIGITS = 15;
 
 struct Expr {
     sqlite3 *connection;
@@ -79,14 +81,14 @@ static int compare_fields(void *expr, int length_a, const void *a, int length_b,
     return order ? order : length_a - length_b;
 }
 
-static void give_no_match(sqlite3_context *context, G_GNUC_UNUSED int count,
-                          G_GNUC_UNUSED sqlite3_value **arguments)
+static void give_no_match(sqlite3_context *context, [[maybe_unused]] int count,
+                          [[maybe_unused]] sqlite3_value **arguments)
 {
     sqlite3_result_blob(context, "\xFF", 1, SQLITE_STATIC);
 }
 
 /* SQLite's arithmetic would read `10,5` as 10, and `n/a` as 0. */
-static void give_number(sqlite3_context *context, G_GNUC_UNUSED int count,
+static void give_number(sqlite3_context *context, [[maybe_unused]] int count,
                         sqlite3_value **arguments)
 {
     const char *text = (const char *)sqlite3_value_text(arguments[0]);
@@ -104,9 +106,9 @@ static void give_number(sqlite3_context *context, G_GNUC_UNUSED int count,
     }
 }
 
-static int authorize(G_GNUC_UNUSED void *context, int action, G_GNUC_UNUSED const char *first,
-                     G_GNUC_UNUSED const char *second, G_GNUC_UNUSED const char *database,
-                     G_GNUC_UNUSED const char *trigger)
+static int authorize([[maybe_unused]] void *context, int action, [[maybe_unused]] const char *first,
+                     [[maybe_unused]] const char *second, [[maybe_unused]] const char *database,
+                     [[maybe_unused]] const char *trigger)
 {
     return action == SQLITE_RECURSIVE || action == SQLITE_PRAGMA ? SQLITE_DENY : SQLITE_OK;
 }
@@ -115,20 +117,20 @@ static Expr *expr_open(GError **error)
 {
     g_autoptr(Expr) expr = g_new0(Expr, 1);
     if (sqlite3_open_v2(":memory:", &expr->connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
-                        NULL) != SQLITE_OK) {
+                        nullptr) != SQLITE_OK) {
         error_set(error, ERROR_FAILED, "cannot evaluate SQL: %s", sqlite3_errmsg(expr->connection));
-        return NULL;
+        return nullptr;
     }
-    sqlite3_db_config(expr->connection, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
-    sqlite3_db_config(expr->connection, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, NULL);
-    sqlite3_db_config(expr->connection, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, NULL);
+    sqlite3_db_config(expr->connection, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
+    sqlite3_db_config(expr->connection, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, nullptr);
+    sqlite3_db_config(expr->connection, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, nullptr);
     sqlite3_limit(expr->connection, SQLITE_LIMIT_LENGTH, LONGEST_RESULT);
-    sqlite3_set_authorizer(expr->connection, authorize, NULL);
+    sqlite3_set_authorizer(expr->connection, authorize, nullptr);
     sqlite3_create_collation(expr->connection, "field", SQLITE_UTF8, expr, compare_fields);
-    sqlite3_create_function(expr->connection, EXPR_NO_MATCH, 0, SQLITE_UTF8, NULL, give_no_match,
-                            NULL, NULL);
-    sqlite3_create_function(expr->connection, EXPR_NUMBER, 1, SQLITE_UTF8, expr, give_number, NULL,
-                            NULL);
+    sqlite3_create_function(expr->connection, EXPR_NO_MATCH, 0, SQLITE_UTF8, nullptr, give_no_match,
+                            nullptr, nullptr);
+    sqlite3_create_function(expr->connection, EXPR_NUMBER, 1, SQLITE_UTF8, expr, give_number,
+                            nullptr, nullptr);
     return g_steal_pointer(&expr);
 }
 
@@ -153,14 +155,14 @@ static const char *cast_of(const ValueKind *kinds, size_t index)
 
 static char *from_clause(const char *const *names, const ValueKind *kinds)
 {
-    sqlite3_str *from = sqlite3_str_new(NULL);
+    sqlite3_str *from = sqlite3_str_new(nullptr);
     sqlite3_str_appendall(from, "FROM (SELECT 1 AS \"\"");
     for (size_t i = 0; names[i]; i++) {
         sqlite3_str_appendf(from, ", CAST(?%d AS %s AS \"%w\"", (int)i + 1, cast_of(kinds, i),
                             names[i]);
     }
     char *start = sqlite3_str_finish(from);
-    char *clause = g_strconcat(start, ")", NULL);
+    char *clause = g_strconcat(start, ")", nullptr);
     sqlite3_free(start);
     return clause;
 }
@@ -189,10 +191,10 @@ static char *unknown_name(const Expr *expr)
     static const char prefix[] = "no such column: ";
     const char *message = sqlite3_errmsg(expr->connection);
     if (!g_str_has_prefix(message, prefix)) {
-        return NULL;
+        return nullptr;
     }
     const char *name = message + strlen(prefix);
-    const char *hint = name[0] == '"' ? g_strrstr(name + 1, "\" - should") : NULL;
+    const char *hint = name[0] == '"' ? g_strrstr(name + 1, "\" - should") : nullptr;
     return hint ? g_strndup(name + 1, (size_t)(hint - name - 1)) : g_strdup(name);
 }
 
@@ -200,13 +202,13 @@ GStrv expr_names(const char *sql, GError **error)
 {
     g_autoptr(Expr) expr = expr_open(error);
     if (!expr) {
-        return NULL;
+        return nullptr;
     }
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     for (;;) {
         /* Only one expression, and no aggregate, fits both of these places. Beside a second table,
          * `oid` and `rowid` are names like any other. */
-        g_autofree char *from = from_clause((const char *const *)names->pdata, NULL);
+        g_autofree char *from = from_clause((const char *const *)names->pdata, nullptr);
         g_autofree char *bare =
             g_strdup_printf("SELECT 1 %s, (SELECT 1) WHERE CASE WHEN %s\nTHEN 1 END", from, sql);
         g_autofree char *enclosed = g_strdup_printf("SELECT 1 %s WHERE (%s\n)", from, sql);
@@ -220,7 +222,7 @@ GStrv expr_names(const char *sql, GError **error)
         g_autofree char *name = unknown_name(expr);
         if (!name || g_strv_contains((const char *const *)names->pdata, name)) {
             fail_expression(expr, sql, error);
-            return NULL;
+            return nullptr;
         }
         g_ptr_array_add(names, g_steal_pointer(&name));
     }
@@ -230,16 +232,16 @@ Expr *expr_new(const char *sql, const char *const *names, const ValueKind *kinds
 {
     g_autoptr(Expr) expr = expr_open(error);
     if (!expr) {
-        return NULL;
+        return nullptr;
     }
     expr->count = (int)g_strv_length((GStrv)names);
     g_autofree char *valid = g_utf8_make_valid(sql, -1);
-    g_autofree char *confined = expr_rewrite(valid, kinds ? NULL : names);
+    g_autofree char *confined = expr_rewrite(valid, kinds ? nullptr : names);
     g_autofree char *from = from_clause(names, kinds);
     g_autofree char *statement = g_strdup_printf("SELECT (%s\n) %s", confined, from);
     if (!expr_prepare(expr, statement)) {
         fail_expression(expr, sql, error);
-        return NULL;
+        return nullptr;
     }
     return g_steal_pointer(&expr);
 }
@@ -277,7 +279,7 @@ static const char *expr_run(Expr *expr, const Value *values)
     for (int i = 0; i < expr->count; i++) {
         bind_value(expr->statement, i + 1, &values[i]);
     }
-    return sqlite3_step(expr->statement) == SQLITE_ROW ? NULL : sqlite3_errmsg(expr->connection);
+    return sqlite3_step(expr->statement) == SQLITE_ROW ? nullptr : sqlite3_errmsg(expr->connection);
 }
 
 const char *expr_evaluate(Expr *expr, const Value *values, Value *result)
@@ -289,18 +291,18 @@ const char *expr_evaluate(Expr *expr, const Value *values, Value *result)
     switch (sqlite3_column_type(expr->statement, 0)) {
     case SQLITE_NULL:
         *result = VALUE_NONE;
-        return NULL;
+        return nullptr;
     case SQLITE_INTEGER:
         *result = value_integer(sqlite3_column_int64(expr->statement, 0));
-        return NULL;
+        return nullptr;
     case SQLITE_FLOAT:
         *result = value_real(sqlite3_column_double(expr->statement, 0));
-        return isfinite(result->real) ? NULL : "the result is infinite";
+        return isfinite(result->real) ? nullptr : "the result is infinite";
     default: {
         const char *bytes = sqlite3_column_blob(expr->statement, 0);
         *result = value_bytes(VALUE_BLOB, bytes ? bytes : "",
                               (size_t)sqlite3_column_bytes(expr->statement, 0));
-        return NULL;
+        return nullptr;
     }
     }
 }

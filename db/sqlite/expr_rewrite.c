@@ -10,9 +10,9 @@
 static char *edit(char *text, const char *pattern, const char *replacement)
 {
     g_autofree char *before = text;
-    g_autofree char *whole = g_strconcat(SKIP_TEXT "|", pattern, "|" SKIP_NAMES, NULL);
-    g_autoptr(GRegex) regex = g_regex_new(whole, G_REGEX_CASELESS, 0, NULL);
-    return g_regex_replace(regex, before, -1, 0, replacement, 0, NULL);
+    g_autofree char *whole = g_strconcat(SKIP_TEXT "|", pattern, "|" SKIP_NAMES, nullptr);
+    g_autoptr(GRegex) regex = g_regex_new(whole, G_REGEX_CASELESS, 0, nullptr);
+    return g_regex_replace(regex, before, -1, 0, replacement, 0, nullptr);
 }
 
 static char *mark_operands(char *text, const char *field)

@@ -2,7 +2,7 @@
 #include "db/sql.h"
 #include "db/sqlite/sqlite.h"
 
-enum { MANY_ROWS = 64 };
+constexpr int MANY_ROWS = 64;
 
 typedef struct SqliteFeed {
     const Batch *rows;
@@ -20,10 +20,10 @@ typedef struct {
     const Value *row, *end;
 } FeedCursor;
 
-static int feed_connect(sqlite3 *handle, void *context, int count, const char *const *arguments,
-                        sqlite3_vtab **table, char **message)
+static int feed_connect(sqlite3 *handle, void *context, [[maybe_unused]] int count,
+                        [[maybe_unused]] const char *const *arguments, sqlite3_vtab **table,
+                        [[maybe_unused]] char **message)
 {
-    (void)count, (void)arguments, (void)message;
     Sqlite *sqlite = context;
     g_autoptr(GString) sql = g_string_new("CREATE TABLE feed (c0");
     for (size_t i = 1; i < sqlite->feed->rows->width; i++) {
@@ -44,9 +44,9 @@ static int feed_disconnect(sqlite3_vtab *table)
     return SQLITE_OK;
 }
 
-static int feed_plan(sqlite3_vtab *table, sqlite3_index_info *plan)
+static int feed_plan([[maybe_unused]] sqlite3_vtab *table,
+                     [[maybe_unused]] sqlite3_index_info *plan)
 {
-    (void)table, (void)plan;
     return SQLITE_OK;
 }
 
@@ -68,10 +68,10 @@ static int feed_close(sqlite3_vtab_cursor *cursor)
     return SQLITE_OK;
 }
 
-static int feed_start(sqlite3_vtab_cursor *base, int plan, const char *plan_text, int count,
-                      sqlite3_value **arguments)
+static int feed_start(sqlite3_vtab_cursor *base, [[maybe_unused]] int plan,
+                      [[maybe_unused]] const char *plan_text, [[maybe_unused]] int count,
+                      [[maybe_unused]] sqlite3_value **arguments)
 {
-    (void)plan, (void)plan_text, (void)count, (void)arguments;
     FeedCursor *cursor = (FeedCursor *)base;
     cursor->row = batch_row(cursor->feed->rows, 0);
     cursor->end = batch_row(cursor->feed->rows, cursor->feed->rows->count);
@@ -156,7 +156,7 @@ static bool continues_rowids(Sqlite *sqlite, const DbTable *table, const Batch *
     }
     g_autofree char *sql =
         sql_format("SELECT _rowid_ FROM %N ORDER BY 1 DESC LIMIT 1", table->name);
-    g_autoptr(sqlite3_stmt) last = sqlite_prepare(sqlite, sql, NULL);
+    g_autoptr(sqlite3_stmt) last = sqlite_prepare(sqlite, sql, nullptr);
     return last && sqlite3_step(last) == SQLITE_ROW &&
            g_strcmp0(sqlite3_column_origin_name(last, 0), table->columns[0].name) == 0 &&
            sqlite3_column_int64(last, 0) == first - 1;
@@ -166,9 +166,9 @@ static bool continues_rowids(Sqlite *sqlite, const DbTable *table, const Batch *
  * has one value throughout. */
 static char *insert_sql(Sqlite *sqlite, const DbTable *table, const Batch *rows, const char *feed)
 {
-    GString *sql = g_string_new(NULL);
+    GString *sql = g_string_new(nullptr);
     sql_append(sql, "INSERT OR FAIL INTO %N (", table->name);
-    sql_append_columns(sql, table, NULL);
+    sql_append_columns(sql, table, nullptr);
     g_string_append(sql, ") SELECT ");
     for (size_t i = 0; i < rows->width; i++) {
         if (i == 0 && rows->count >= MANY_ROWS && continues_rowids(sqlite, table, rows)) {
@@ -199,8 +199,8 @@ bool sqlite_insert(Db *db, const DbTable *table, const Batch *rows, GError **err
         sqlite_bind(statement, i + 1, &rows->values[i], table->columns[i].type,
                     &constants.cells[i]);
     }
-    bool ok = statement && sqlite_drain(sqlite, statement, NULL, (DbSink){0}, error);
-    sqlite->feed = NULL;
+    bool ok = statement && sqlite_drain(sqlite, statement, nullptr, (DbSink){}, error);
+    sqlite->feed = nullptr;
     sqlite_row_clear(&feed.row);
     return ok;
 }

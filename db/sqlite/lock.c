@@ -22,20 +22,20 @@ static int open_lock_file(const Sqlite *sqlite, int flags)
     if (stat(sqlite->path, &database) != 0) {
         return -1;
     }
-    g_autofree char *path = g_strconcat(sqlite->path, "-lock", NULL);
+    g_autofree char *path = g_strconcat(sqlite->path, "-lock", nullptr);
     int fd = open(path, flags | O_CLOEXEC | O_NOFOLLOW, 0600);
     if (fd >= 0 && (flags & O_CREAT)) {
         /* Whoever may write the database needs this file too. Only its owner can see to that. */
-        G_GNUC_UNUSED int ignored =
+        [[maybe_unused]] int ignored =
             fchown(fd, geteuid() ? (uid_t)-1 : database.st_uid, database.st_gid);
         fchmod(fd, database.st_mode & 0666);
     }
     return fd;
 }
 
-bool sqlite_lock(Db *db, const DbLock *locks, size_t count, bool may_wait, GError **error)
+bool sqlite_lock(Db *db, [[maybe_unused]] const DbLock *locks, [[maybe_unused]] size_t count,
+                 [[maybe_unused]] bool may_wait, GError **error)
 {
-    (void)locks, (void)count, (void)may_wait;
     Sqlite *sqlite = sqlite_of(db);
     if (!sqlite->path) {
         return true;
@@ -43,7 +43,7 @@ bool sqlite_lock(Db *db, const DbLock *locks, size_t count, bool may_wait, GErro
     sqlite->lock_fd = open_lock_file(sqlite, O_RDWR | O_CREAT);
     struct flock whole = {.l_type = F_WRLCK};
     if (sqlite->lock_fd >= 0 && fcntl(sqlite->lock_fd, F_OFD_SETLK, &whole) == 0) {
-        sqlite_progress_publish(db, &(DbProgress){0});
+        sqlite_progress_publish(db, &(DbProgress){});
         return true;
     }
     int cause = errno;
@@ -68,7 +68,7 @@ void sqlite_progress_publish(Db *db, const DbProgress *progress)
 {
     LockNote note = {*progress, getpid()};
     if (sqlite_of(db)->lock_fd >= 0) {
-        G_GNUC_UNUSED ssize_t ignored = pwrite(sqlite_of(db)->lock_fd, &note, sizeof note, 0);
+        [[maybe_unused]] ssize_t ignored = pwrite(sqlite_of(db)->lock_fd, &note, sizeof note, 0);
     }
 }
 
@@ -88,7 +88,7 @@ static bool read_note(const Sqlite *sqlite, int64_t run_no, LockNote *note)
 
 bool sqlite_progress_read(Db *db, int64_t run_no, DbProgress *progress)
 {
-    LockNote note = {0};
+    LockNote note = {};
     bool live = read_note(sqlite_of(db), run_no, &note);
     *progress = note.progress;
     return live;
@@ -96,11 +96,11 @@ bool sqlite_progress_read(Db *db, int64_t run_no, DbProgress *progress)
 
 bool sqlite_cancel_run(Db *db, int64_t run_no, GError **error)
 {
-    LockNote note = {0};
+    LockNote note = {};
     if (!read_note(sqlite_of(db), run_no, &note) || note.process <= 0) {
         return FAIL(error, "run %" G_GINT64_FORMAT " isn't running", run_no);
     }
     /* Queued, so that an agent can tell it from a request to end. */
-    return sigqueue((pid_t)note.process, SIGINT, (union sigval){0}) == 0 ||
+    return sigqueue((pid_t)note.process, SIGINT, (union sigval){}) == 0 ||
            FAIL(error, "cannot cancel run %" G_GINT64_FORMAT ": %s", run_no, g_strerror(errno));
 }

@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 
 /* More digits than this don't survive a double, so wider decimals are stored as text. */
-enum { SQLITE_DECIMAL_DIGITS = 15 };
+constexpr int SQLITE_DECIMAL_DIGITS = 15;
 
 typedef struct {
     Db db;

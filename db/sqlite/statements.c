@@ -4,17 +4,17 @@
 sqlite3_stmt *sqlite_prepare(Sqlite *sqlite, const char *sql, GError **error)
 {
     atomic_store(&sqlite->interrupted, false);
-    g_autoptr(sqlite3_stmt) statement = NULL;
-    const char *rest = NULL;
+    g_autoptr(sqlite3_stmt) statement = nullptr;
+    const char *rest = nullptr;
     if (sqlite3_prepare_v2(sqlite->handle, sql, -1, &statement, &rest) != SQLITE_OK) {
         sqlite_fail(sqlite, error);
-        return NULL;
+        return nullptr;
     }
-    g_autoptr(sqlite3_stmt) second = NULL;
+    g_autoptr(sqlite3_stmt) second = nullptr;
     if (!statement ||
-        (*rest && (sqlite3_prepare_v2(sqlite->handle, rest, -1, &second, NULL) || second))) {
+        (*rest && (sqlite3_prepare_v2(sqlite->handle, rest, -1, &second, nullptr) || second))) {
         error_set(error, ERROR_FAILED, "the SQL must be exactly one statement");
-        return NULL;
+        return nullptr;
     }
     return g_steal_pointer(&statement);
 }
@@ -49,35 +49,37 @@ bool sqlite_query(Db *db, const char *sql, DbArgs args, const DbTable *shape, Db
     /* To SQLite `$2` is a name, and its index is the order in which it first appears. */
     for (int i = 1; i <= sqlite3_bind_parameter_count(statement); i++) {
         const char *name = sqlite3_bind_parameter_name(statement, i);
-        size_t number = name ? g_ascii_strtoull(name + 1, NULL, 10) : 0;
+        size_t number = name ? g_ascii_strtoull(name + 1, nullptr, 10) : 0;
         if (number < 1 || number > args.count) {
             return FAIL(error, "the SQL has a parameter, %s, that has no value", name ? name : "?");
         }
         const Value *value = &args.values[number - 1];
         sqlite_bind(statement, i, value, TYPE_OF(value->kind), &bound.cells[number - 1]);
     }
-    g_auto(SqliteRow) row = shape ? sqlite_row(shape) : (SqliteRow){0};
-    bool ok = sqlite_drain(sqlite, statement, shape ? &row : NULL, sink, error);
+    g_auto(SqliteRow) row = shape ? sqlite_row(shape) : (SqliteRow){};
+    bool ok = sqlite_drain(sqlite, statement, shape ? &row : nullptr, sink, error);
     db->changes = sqlite3_changes64(sqlite->handle);
     return ok;
 }
 
-static int refuse_transactions(void *context, int action, const char *first, const char *second,
-                               const char *database, const char *trigger)
+static int refuse_transactions([[maybe_unused]] void *context, int action,
+                               [[maybe_unused]] const char *first,
+                               [[maybe_unused]] const char *second,
+                               [[maybe_unused]] const char *database,
+                               [[maybe_unused]] const char *trigger)
 {
-    (void)context, (void)first, (void)second, (void)database, (void)trigger;
     return action == SQLITE_TRANSACTION ? SQLITE_DENY : SQLITE_OK;
 }
 
 bool sqlite_script(Db *db, const char *sql, GError **error)
 {
     Sqlite *sqlite = sqlite_of(db);
-    sqlite3_set_authorizer(sqlite->handle, refuse_transactions, NULL);
+    sqlite3_set_authorizer(sqlite->handle, refuse_transactions, nullptr);
     bool ok = sqlite_exec(sqlite, sql, error);
     if (!ok && sqlite3_errcode(sqlite->handle) == SQLITE_AUTH) {
         g_prefix_error(error, "BEGIN, COMMIT and ROLLBACK have no place inside a run: ");
     }
-    sqlite3_set_authorizer(sqlite->handle, NULL, NULL);
+    sqlite3_set_authorizer(sqlite->handle, nullptr, nullptr);
     return ok;
 }
 

@@ -5,11 +5,11 @@
 
 #include <sys/stat.h>
 
-enum { PAGES_BETWEEN_CANCEL_CHECKS = 1024 };
+constexpr int PAGES_BETWEEN_CANCEL_CHECKS = 1024;
 
 void sqlite_leave_files(Db *db)
 {
-    sqlite3_file_control(sqlite_of(db)->handle, NULL, SQLITE_FCNTL_PERSIST_WAL, &(int){1});
+    sqlite3_file_control(sqlite_of(db)->handle, nullptr, SQLITE_FCNTL_PERSIST_WAL, &(int){1});
 }
 
 /* Page splits leave stray copies of rows that no delete reaches, so the file is written anew. */
@@ -17,8 +17,8 @@ bool sqlite_scrub(Db *db, GError **error)
 {
     Sqlite *sqlite = sqlite_of(db);
     return sqlite_exec(sqlite, "VACUUM", error) &&
-           (sqlite3_wal_checkpoint_v2(sqlite->handle, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL,
-                                      NULL) == SQLITE_OK ||
+           (sqlite3_wal_checkpoint_v2(sqlite->handle, nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr,
+                                      nullptr) == SQLITE_OK ||
             sqlite_fail(sqlite, error));
 }
 
@@ -51,6 +51,6 @@ bool sqlite_backup(Db *db, const char *path, GError **error)
     bool ok =
         sqlite_exec(sqlite, "SAVEPOINT backup; SELECT count(*) FROM sqlite_schema", error) &&
         new_file_write(path, (int)((original.st_mode & 0666) | 0600), copy_pages, sqlite, error);
-    sqlite3_exec(sqlite->handle, "RELEASE backup", NULL, NULL, NULL);
+    sqlite3_exec(sqlite->handle, "RELEASE backup", nullptr, nullptr, nullptr);
     return ok;
 }

@@ -45,7 +45,7 @@ static bool decimal_as_number(const Value *value, Value *number)
 
 static Value decimal_as_text(const Value *value, Type type, SqliteCell *cell)
 {
-    cell->wide = cell->wide ? g_string_truncate(cell->wide, 0) : g_string_new(NULL);
+    cell->wide = cell->wide ? g_string_truncate(cell->wide, 0) : g_string_new(nullptr);
     value_append(cell->wide, value, type.scale);
     return value_bytes(VALUE_TEXT, cell->wide->str, cell->wide->len);
 }
@@ -179,7 +179,7 @@ void sqlite_read(SqliteRow *row, size_t column, sqlite3_value *stored)
     Type type = row->shape->columns[column].type;
     SqliteCell *cell = &row->cells[column];
     Value *value = &row->values[column];
-    const char *bytes = NULL;
+    const char *bytes = nullptr;
     switch (sqlite3_value_type(stored)) {
     case SQLITE_INTEGER:
         *value = read_integer(sqlite3_value_int64(stored), type, cell);
@@ -230,7 +230,7 @@ Type sqlite_declared_type(const char *declaration)
         {"DOUB", VALUE_REAL},
     };
     g_autofree char *upper = g_ascii_strup(declaration ? declaration : "", -1);
-    Type type = {0};
+    Type type = {};
     for (size_t i = 0; i < G_N_ELEMENTS(words) && !type.kind; i++) {
         type.kind = strstr(upper, words[i].word) ? words[i].kind : VALUE_NULL;
     }
@@ -238,7 +238,7 @@ Type sqlite_declared_type(const char *declaration)
     if (sizes && (type.kind == VALUE_DECIMAL || type.kind == VALUE_TEXT)) {
         type.size = (uint32_t)g_ascii_strtoull(sizes + 1, &sizes, 10);
         sizes = strchr(sizes, ',');
-        type.scale = sizes ? (uint32_t)g_ascii_strtoull(sizes + 1, NULL, 10) : 0;
+        type.scale = sizes ? (uint32_t)g_ascii_strtoull(sizes + 1, nullptr, 10) : 0;
     }
     return type.kind == VALUE_DECIMAL && type.size == 0 ? TYPE_OF(VALUE_NULL) : type;
 }

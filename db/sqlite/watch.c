@@ -11,7 +11,7 @@ bool sqlite_watch(Db *db, const char *table, const char *name, const char *sql, 
                       "SELECT 1 FROM sqlite_schema WHERE type = 'trigger' AND tbl_name = $1 "
                       "AND name IN ($2 || '_update', $2 || '_delete')",
                       DB_ARGS(value_text(table), value_text(name)),
-                      &(DbTable){NULL, &(DbColumn){0}, 1}, db_sink_batch(found), error)) {
+                      &(DbTable){nullptr, &(DbColumn){}, 1}, db_sink_batch(found), error)) {
         return false;
     }
     *was_watched = found->count == 2;

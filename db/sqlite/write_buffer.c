@@ -5,7 +5,9 @@
 #include <string.h>
 
 /* SQLite's own layer takes less than 128 KiB in one write. */
-enum { WINDOW_BYTES = 120 << 10, WRITE_LOCK_SLOT = 0, FRAME_HEADER_BYTES = 24 };
+constexpr int WINDOW_BYTES = 120 << 10;
+constexpr int WRITE_LOCK_SLOT = 0;
+constexpr int FRAME_HEADER_BYTES = 24;
 
 /* A file keeps the state of the layer below, and only its table of methods is exchanged.
  *
@@ -193,7 +195,7 @@ static int open_file(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int
 WriteBuffer *write_buffer_new(void)
 {
     WriteBuffer *buffer = g_new0(WriteBuffer, 1);
-    buffer->below = sqlite3_vfs_find(NULL);
+    buffer->below = sqlite3_vfs_find(nullptr);
     buffer->vfs = *buffer->below;
     buffer->vfs.zName = buffer->name = g_strdup_printf("starkeep-%p", (void *)buffer);
     buffer->vfs.xOpen = open_file;

@@ -5,8 +5,6 @@
  * them, and that sync writes them out or fails. */
 #pragma once
 
-#include <stdbool.h>
-
 typedef struct WriteBuffer WriteBuffer;
 
 /* For one connection, which must use `synchronous = FULL` and be closed before this is freed. */

@@ -5,7 +5,9 @@
 #include <stdio.h>
 #include <sys/resource.h>
 
-enum { CUSTOMERS = 100000, PAGES = 60, MOST_MS = 50 };
+constexpr int CUSTOMERS = 100000;
+constexpr int PAGES = 60;
+constexpr int MOST_MS = 50;
 
 static int64_t rows = 10000000;
 static gint64 started;
@@ -60,13 +62,13 @@ static void write_inputs(void)
 /* In a process of its own, so that the memory that is measured here is the console's. */
 static void load(const char *entity)
 {
-    g_autofree char *file = g_strconcat(entity, ".csv", NULL);
+    g_autofree char *file = g_strconcat(entity, ".csv", nullptr);
     const char *words[] = {
         g_getenv("STARKEEP_PROGRAM"), "--db", fixture_target(), "load", entity, file,
-        "--as-of=2024-01-01",         NULL};
+        "--as-of=2024-01-01",         nullptr};
     int status;
-    assert_ok(g_spawn_sync(NULL, (char **)words, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
-                           NULL, &status, &test_error) &&
+    assert_ok(g_spawn_sync(nullptr, (char **)words, nullptr, G_SPAWN_STDOUT_TO_DEV_NULL, nullptr,
+                           nullptr, nullptr, nullptr, &status, &test_error) &&
               g_spawn_check_wait_status(status, &test_error));
     remove(file);
 }
@@ -85,7 +87,7 @@ static void time_pages(const char *name, const char *key)
 static void time_browsing(void)
 {
     start();
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_await("Latest runs");
     report("start, to the Overview", elapsed_ms(), false);
     driver_resize(200, 50);
@@ -118,7 +120,7 @@ static void time_scans(void)
 
 static void time_under_lock(void)
 {
-    assert_ok(warehouse_lock(fixture, NULL, &test_error) && db_begin(fixture->db, &test_error) &&
+    assert_ok(warehouse_lock(fixture, nullptr, &test_error) && db_begin(fixture->db, &test_error) &&
               db_run(fixture->db, "UPDATE customer SET name = 'held'", DB_NO_ARGS, &test_error));
     step("first screen, while a writer holds the lock", "Enter", "first sale", false);
     step("jump to the end, likewise", "G", "final sale", false);
@@ -126,7 +128,7 @@ static void time_under_lock(void)
     warehouse_unlock(fixture);
 }
 
-static void bench(G_GNUC_UNUSED void **state)
+static void bench(void **)
 {
     assert_ok(fixture_apply(
         "entities:\n"
@@ -153,8 +155,8 @@ static void bench(G_GNUC_UNUSED void **state)
 int main(void)
 {
     if (g_getenv("ROWS")) {
-        rows = g_ascii_strtoll(g_getenv("ROWS"), NULL, 10);
+        rows = g_ascii_strtoll(g_getenv("ROWS"), nullptr, 10);
     }
     const struct CMUnitTest tests[] = {driver_test(bench)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -11,7 +11,8 @@ static const DbColumn columns[] = {
     {"t", {VALUE_TEXT, .size = 1}},    {"small", {VALUE_DECIMAL, 15, 6}},
     {"wide", {VALUE_DECIMAL, 60, 25}}, {"x", {.kind = VALUE_BLOB}},
 };
-enum { WIDTH = G_N_ELEMENTS(columns), ROW_COUNT = 3000 };
+constexpr int WIDTH = G_N_ELEMENTS(columns);
+constexpr int ROW_COUNT = 3000;
 static const DbTable table = {"all kinds", columns, WIDTH};
 
 static void append_digits(GString *text, GRand *random, uint32_t most)
@@ -94,7 +95,7 @@ static void assert_same_rows(Batch *got, const Batch *wanted)
 static void assert_table_holds(Db *db, const Batch *rows)
 {
     g_autoptr(Batch) got = batch_new(WIDTH);
-    assert_ok(db_scan(db, &table, NULL, db_sink_batch(got), &test_error));
+    assert_ok(db_scan(db, &table, nullptr, db_sink_batch(got), &test_error));
     assert_same_rows(got, rows);
     assert_ok(db_stream(db, "SELECT * FROM \"all kinds\"", DB_NO_ARGS, &table, db_sink_batch(got),
                         &test_error));
@@ -110,7 +111,7 @@ static Db *open_with_rows(const DbTable *shape, const Batch *rows)
     return db;
 }
 
-static void every_value_comes_back_as_it_went_in(G_GNUC_UNUSED void **state)
+static void every_value_comes_back_as_it_went_in(void **)
 {
     g_autoptr(Batch) rows = random_rows(test_seed());
     g_autoptr(Batch) others = random_rows(test_seed() + 1);
@@ -121,7 +122,7 @@ static void every_value_comes_back_as_it_went_in(G_GNUC_UNUSED void **state)
     assert_ok(db_commit(db, &test_error));
 }
 
-static void every_value_is_found_as_a_parameter(G_GNUC_UNUSED void **state)
+static void every_value_is_found_as_a_parameter(void **)
 {
     g_autoptr(Batch) rows = random_rows(test_seed());
     Db *db = open_with_rows(&table, rows);
@@ -146,30 +147,30 @@ static const DbTable pairs = {"pairs", pair_columns, G_N_ELEMENTS(pair_columns)}
 
 static Db *open_with_pairs(void)
 {
-    Db *db = open_with_rows(&pairs, &(Batch){0});
+    Db *db = open_with_rows(&pairs, &(Batch){});
     connections_script(db, "INSERT INTO pairs VALUES (1, 'x', 1), (2, 'x', NULL), (3, NULL, 1), "
                            "(4, NULL, NULL), (5, 'y', 2), (6, 'x', 2), (7, 'x', 1), (8, 'x', 1)");
     return db;
 }
 
-static bool mark_id(void *marks, const Value *row, G_GNUC_UNUSED GError **error)
+static bool mark_id(void *marks, const Value *row, [[maybe_unused]] GError **error)
 {
     ((char *)marks)[row->integer - 1]++;
     return true;
 }
 
-static void fetching_takes_null_for_a_value(G_GNUC_UNUSED void **state)
+static void fetching_takes_null_for_a_value(void **)
 {
     Value x = value_text("x"), y = value_text("y"), one = value_integer(1), two = value_integer(2);
     Value keys[] = {x, one, VALUE_NONE, VALUE_NONE, x, VALUE_NONE, y, two, y, one};
     char marks[] = "00000000";
     assert_ok(db_fetch(
-        open_with_pairs(), &pairs, "id < 8 OR id > 9", &(DbTable){NULL, pair_columns + 1, 2},
+        open_with_pairs(), &pairs, "id < 8 OR id > 9", &(DbTable){nullptr, pair_columns + 1, 2},
         &(Batch){.width = 2, .count = 5, .values = keys}, (DbSink){mark_id, marks}, &test_error));
     assert_string_equal(marks, "11011010");
 }
 
-static void rows_are_preserved_and_deleted_by_id(G_GNUC_UNUSED void **state)
+static void rows_are_preserved_and_deleted_by_id(void **)
 {
     Db *db = open_with_pairs();
     connections_script(db, "CREATE TABLE old (\"#run\" BIGINT, b BIGINT, a TEXT, id BIGINT)");
@@ -183,7 +184,7 @@ static void rows_are_preserved_and_deleted_by_id(G_GNUC_UNUSED void **state)
     assert_ok(db_scrub(db, &test_error));
 }
 
-static void a_failed_insert_leaves_nothing(G_GNUC_UNUSED void **state)
+static void a_failed_insert_leaves_nothing(void **)
 {
     Db *db = open_with_pairs();
     assert_ok(db_commit(db, &test_error));
@@ -196,7 +197,7 @@ static void a_failed_insert_leaves_nothing(G_GNUC_UNUSED void **state)
     assert_rows(db, "SELECT count(*) FROM pairs", "8");
 }
 
-static void widening_keeps_the_values(G_GNUC_UNUSED void **state)
+static void widening_keeps_the_values(void **)
 {
     const DbColumn narrow[] = {columns[0], columns[1], columns[3]};
     const DbColumn wide[] = {
@@ -208,7 +209,7 @@ static void widening_keeps_the_values(G_GNUC_UNUSED void **state)
         assert_ok(db_retype_column(db, "t", &wide[i], narrow[i].type, &test_error));
     }
     g_autoptr(Batch) got = batch_new(3);
-    assert_ok(db_scan(db, &(DbTable){"t", wide, 3}, NULL, db_sink_batch(got), &test_error));
+    assert_ok(db_scan(db, &(DbTable){"t", wide, 3}, nullptr, db_sink_batch(got), &test_error));
     assert_string_equal(connections_text(got), "1|9223372036854775807|1970-01-01 00:00:00");
     assert_int_equal(got->values[1].kind, VALUE_DECIMAL);
 }
@@ -223,5 +224,5 @@ int main(void)
         connections_test(a_failed_insert_leaves_nothing),
         connections_test(widening_keeps_the_values),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

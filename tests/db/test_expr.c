@@ -6,7 +6,7 @@ static const char *evaluate(const char *sql, const char *a, const char *b)
 {
     g_auto(GStrv) names = expr_names(sql, &test_error);
     assert_ok(names);
-    g_autoptr(Expr) expr = expr_new(sql, (const char *const *)names, NULL, &test_error);
+    g_autoptr(Expr) expr = expr_new(sql, (const char *const *)names, nullptr, &test_error);
     assert_ok(expr);
     Value values[2], result;
     for (size_t i = 0; names[i]; i++) {
@@ -20,68 +20,69 @@ static const char *evaluate(const char *sql, const char *a, const char *b)
 
 #define assert_gives(sql, a, b, want) assert_string_equal(evaluate(sql, a, b), want)
 
-static void fields_compare_as_numbers_where_both_sides_are(G_GNUC_UNUSED void **state)
+static void fields_compare_as_numbers_where_both_sides_are(void **)
 {
-    assert_gives("a > 17", "100", NULL, "1");
-    assert_gives("17 < a", "9", NULL, "0");
+    assert_gives("a > 17", "100", nullptr, "1");
+    assert_gives("17 < a", "9", nullptr, "0");
     assert_gives("a > b", "10", "9.5", "1");
     assert_gives("a = b", "1.50", "15e-1", "1");
-    assert_gives("a = '7'", "007", NULL, "1");
-    assert_gives("a between -5 and 2.5", "-3", NULL, "1");
+    assert_gives("a = '7'", "007", nullptr, "1");
+    assert_gives("a between -5 and 2.5", "-3", nullptr, "1");
     assert_gives("a > b + 1", "10", "8", "1");
-    assert_gives("case a when 1 then 'one' end", "1.0", NULL, "one");
+    assert_gives("case a when 1 then 'one' end", "1.0", nullptr, "one");
     assert_gives("a = b", "12345678901234567890", "12345678901234567891", "0");
     assert_gives("a < b", "99999999999999999999", "100000000000000000000", "1");
-    assert_gives("a > 17", NULL, NULL, "NULL");
+    assert_gives("a > 17", nullptr, nullptr, "NULL");
 }
 
-static void otherwise_they_compare_as_text(G_GNUC_UNUSED void **state)
+static void otherwise_they_compare_as_text(void **)
 {
-    assert_gives("a >= '2024'", "2023-05-01", NULL, "0");
-    assert_gives("a >= '2024'", "2024-05-01", NULL, "1");
-    assert_gives("a < '5x'", "9", NULL, "0");
-    assert_gives("a = 'x'", "X", NULL, "0");
-    assert_gives("cast(a as text) = '7'", "007", NULL, "0");
-    assert_gives("a || '' = '7'", "007", NULL, "0");
+    assert_gives("a >= '2024'", "2023-05-01", nullptr, "0");
+    assert_gives("a >= '2024'", "2024-05-01", nullptr, "1");
+    assert_gives("a < '5x'", "9", nullptr, "0");
+    assert_gives("a = 'x'", "X", nullptr, "0");
+    assert_gives("cast(a as text) = '7'", "007", nullptr, "0");
+    assert_gives("a || '' = '7'", "007", nullptr, "0");
 }
 
-static void a_list_may_mix_numbers_and_codes(G_GNUC_UNUSED void **state)
+static void a_list_may_mix_numbers_and_codes(void **)
 {
     static const char *const members[] = {"9", "10", "1a", "100", "2b", "20", "3", "03"};
     for (size_t i = 0; i < G_N_ELEMENTS(members); i++) {
-        assert_gives("a IN ('9', 10, '1a', '100', '2b', 20, 3)", members[i], NULL, "1");
+        assert_gives("a IN ('9', 10, '1a', '100', '2b', 20, 3)", members[i], nullptr, "1");
     }
-    assert_gives("a not in (1, 2, 3)", "4", NULL, "1");
+    assert_gives("a not in (1, 2, 3)", "4", nullptr, "1");
     assert_gives("a in () or a in (select '4') and (a, b) in (values ('4', 'x'))", "4", "x", "1");
-    assert_gives("'in (x as text)' -- in (", NULL, NULL, "in (x as text)");
+    assert_gives("'in (x as text)' -- in (", nullptr, nullptr, "in (x as text)");
 }
 
-static void text_passes_through_unchanged(G_GNUC_UNUSED void **state)
+static void text_passes_through_unchanged(void **)
 {
-    assert_gives("a", "007", NULL, "007");
+    assert_gives("a", "007", nullptr, "007");
     assert_gives("a || '-' || b", "007", "1.50", "007-1.50");
-    assert_gives("case when a = 7 then coalesce(b, a) end", "007", NULL, "007");
-    assert_gives("a * 2", "007", NULL, "14");
+    assert_gives("case when a = 7 then coalesce(b, a) end", "007", nullptr, "007");
+    assert_gives("a * 2", "007", nullptr, "14");
 }
 
-static void arithmetic_takes_only_numbers(G_GNUC_UNUSED void **state)
+static void arithmetic_takes_only_numbers(void **)
 {
-    assert_contains(evaluate("a * 2", "10,5", NULL), "\"10,5\" is not a number; set decimal_mark");
-    assert_contains(evaluate("1 - \"a\"", "n/a", NULL), "is not a number");
+    assert_contains(evaluate("a * 2", "10,5", nullptr),
+                    "\"10,5\" is not a number; set decimal_mark");
+    assert_contains(evaluate("1 - \"a\"", "n/a", nullptr), "is not a number");
     assert_contains(evaluate("a/b", "1", "x"), "\"x\" is not a number");
     assert_gives("-a+b % 4", "1.5", "7", "1.5");
-    assert_gives("a * 2", NULL, NULL, "NULL");
-    assert_gives("a ->> 'n' * 2 || ' a * 2' -- a * 2", "{\"n\":4}", NULL, "8");
-    assert_gives("2 * abs(length(a)) /* b */ + 2 * a ->> 'n'", "{\"n\":4}", NULL, "22");
+    assert_gives("a * 2", nullptr, nullptr, "NULL");
+    assert_gives("a ->> 'n' * 2 || ' a * 2' -- a * 2", "{\"n\":4}", nullptr, "8");
+    assert_gives("2 * abs(length(a)) /* b */ + 2 * a ->> 'n'", "{\"n\":4}", nullptr, "22");
 }
 
-static void names_are_found_and_never_become_strings(G_GNUC_UNUSED void **state)
+static void names_are_found_and_never_become_strings(void **)
 {
     g_auto(GStrv) names = expr_names("\"First Name\" || größe || oid || OID || 'x'", &test_error);
     assert_string_equal(folder_keep(g_strjoinv(",", names)), "First Name,größe,oid");
 }
 
-static void only_one_plain_expression_is_allowed(G_GNUC_UNUSED void **state)
+static void only_one_plain_expression_is_allowed(void **)
 {
     static const char *const refused[] = {
         "",
@@ -101,17 +102,17 @@ static void only_one_plain_expression_is_allowed(G_GNUC_UNUSED void **state)
     }
 }
 
-static void a_fault_belongs_to_its_row(G_GNUC_UNUSED void **state)
+static void a_fault_belongs_to_its_row(void **)
 {
-    assert_gives("json_extract(a, '$.x')", "{", NULL, "malformed JSON");
-    assert_gives("iif(json_valid(a), json_extract(a, '$.x'), 0)", "{", NULL, "0");
-    assert_gives("a * 1e308", "100", NULL, "the result is infinite");
-    assert_gives("hex(zeroblob(a))", "999999999", NULL, "string or blob too big");
+    assert_gives("json_extract(a, '$.x')", "{", nullptr, "malformed JSON");
+    assert_gives("iif(json_valid(a), json_extract(a, '$.x'), 0)", "{", nullptr, "0");
+    assert_gives("a * 1e308", "100", nullptr, "the result is infinite");
+    assert_gives("hex(zeroblob(a))", "999999999", nullptr, "string or blob too big");
 }
 
-static void typed_columns_keep_their_types(G_GNUC_UNUSED void **state)
+static void typed_columns_keep_their_types(void **)
 {
-    const char *const names[] = {"amount", "day", "code", NULL};
+    const char *const names[] = {"amount", "day", "code", nullptr};
     const ValueKind kinds[] = {VALUE_DECIMAL, VALUE_DATE, VALUE_TEXT};
     g_autoptr(Expr) expr =
         expr_new("coalesce(amount, 0) / 2 = 2.5 and day < '1971' and code <> '7'", names, kinds,
@@ -126,7 +127,7 @@ static void typed_columns_keep_their_types(G_GNUC_UNUSED void **state)
     assert_int_equal(truth, TRUTH_UNKNOWN);
 }
 
-static void a_message_quotes_only_the_expression(G_GNUC_UNUSED void **state)
+static void a_message_quotes_only_the_expression(void **)
 {
     assert_fails(expr_names("a >", &test_error), "incomplete input");
 }
@@ -145,5 +146,5 @@ int main(void)
         folder_test(typed_columns_keep_their_types),
         folder_test(a_message_quotes_only_the_expression),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

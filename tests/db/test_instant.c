@@ -17,7 +17,7 @@ static void assert_spelled(Instant instant, const char *wanted)
     assert_string_equal(text, wanted);
 }
 
-static void every_day_agrees_with_glib(G_GNUC_UNUSED void **state)
+static void every_day_agrees_with_glib(void **)
 {
     GDate date;
     g_date_clear(&date, 1);
@@ -32,7 +32,7 @@ static void every_day_agrees_with_glib(G_GNUC_UNUSED void **state)
     }
 }
 
-static void a_fraction_is_spelled_only_where_there_is_one(G_GNUC_UNUSED void **state)
+static void a_fraction_is_spelled_only_where_there_is_one(void **)
 {
     assert_spelled(0, "1970-01-01 00:00:00");
     assert_spelled(-1, "1969-12-31 23:59:59.999999");
@@ -40,7 +40,7 @@ static void a_fraction_is_spelled_only_where_there_is_one(G_GNUC_UNUSED void **s
     assert_spelled(parsed("9999-12-31 23:59:59.000"), "9999-12-31 23:59:59");
 }
 
-static void other_spellings_are_refused(G_GNUC_UNUSED void **state)
+static void other_spellings_are_refused(void **)
 {
     static const char *const texts[] = {"",
                                         "2024-1-01",
@@ -54,11 +54,11 @@ static void other_spellings_are_refused(G_GNUC_UNUSED void **state)
                                         "2024-01-01 10:00:00+00",
                                         "2024-01-01 BC"};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
-        assert_false(instant_parse(texts[i], strlen(texts[i]), &(Instant){0}));
+        assert_false(instant_parse(texts[i], strlen(texts[i]), &(Instant){}));
     }
 }
 
-static void adding_months_stops_at_the_last_day(G_GNUC_UNUSED void **state)
+static void adding_months_stops_at_the_last_day(void **)
 {
     Instant start = parsed("2024-01-31 10:00:00");
     assert_spelled(instant_add_months(start, 1), "2024-02-29 10:00:00");
@@ -74,5 +74,5 @@ int main(void)
         cmocka_unit_test(other_spellings_are_refused),
         cmocka_unit_test(adding_months_stops_at_the_last_day),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

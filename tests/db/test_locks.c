@@ -8,11 +8,11 @@ static const DbLock lock = {.name = "customer"};
 
 static bool is_busy(Db *db)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     return !db_lock(db, &lock, 1, false, &error) && error_is(error, ERROR_BUSY);
 }
 
-static void a_lock_outlives_transactions_but_not_its_connection(G_GNUC_UNUSED void **state)
+static void a_lock_outlives_transactions_but_not_its_connection(void **)
 {
     Db *other = connections_open(DB_CREATE);
     Db *holder = db_open(connections_target(), DB_WRITE, &test_error);
@@ -26,12 +26,12 @@ static void a_lock_outlives_transactions_but_not_its_connection(G_GNUC_UNUSED vo
 
 static void *wait_for_lock(void *db)
 {
-    GError *error = NULL;
+    GError *error = nullptr;
     db_lock(db, &lock, 1, true, &error);
     return error;
 }
 
-static void a_wait_ends_with_the_lock_or_a_cancel(G_GNUC_UNUSED void **state)
+static void a_wait_ends_with_the_lock_or_a_cancel(void **)
 {
     Db *first = connections_open(DB_CREATE), *second = connections_open(DB_WRITE);
     assert_ok(db_lock(first, &lock, 1, true, &test_error));
@@ -47,7 +47,7 @@ static void a_wait_ends_with_the_lock_or_a_cancel(G_GNUC_UNUSED void **state)
     assert_true(error_is(error, ERROR_CANCELLED));
 }
 
-static void progress_shows_until_the_lock_goes(G_GNUC_UNUSED void **state)
+static void progress_shows_until_the_lock_goes(void **)
 {
     Db *loader = connections_open(DB_CREATE), *watcher = connections_open(DB_READ);
     assert_ok(db_lock(loader, &lock, 1, false, &test_error) && db_begin(loader, &test_error));
@@ -66,14 +66,14 @@ static void progress_shows_until_the_lock_goes(G_GNUC_UNUSED void **state)
     assert_false(db_progress_read(watcher, 71, &seen));
 }
 
-static void take_signal(G_GNUC_UNUSED int number)
+static void take_signal([[maybe_unused]] int number)
 {
     cancel_request();
 }
 
-static void a_run_is_cancelled_outside_any_statement(G_GNUC_UNUSED void **state)
+static void a_run_is_cancelled_outside_any_statement(void **)
 {
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = take_signal}, NULL);
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = take_signal}, nullptr);
     Db *loader = connections_open(DB_CREATE), *watcher = connections_open(DB_READ);
     assert_ok(db_lock(loader, &lock, 1, false, &test_error) && db_begin(loader, &test_error));
     db_progress_publish(loader, &(DbProgress){.run_no = 3});
@@ -92,5 +92,5 @@ int main(void)
         connections_test(progress_shows_until_the_lock_goes),
         connections_test(a_run_is_cancelled_outside_any_statement),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

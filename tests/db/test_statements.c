@@ -17,7 +17,7 @@ static Db *open_with_table(void)
     return db;
 }
 
-static void parameters_go_by_number(G_GNUC_UNUSED void **state)
+static void parameters_go_by_number(void **)
 {
     Db *db = open_with_table();
     assert_ok(db_run(db, "INSERT INTO t VALUES ($3, $1), ($3 + 1, $4)",
@@ -27,7 +27,7 @@ static void parameters_go_by_number(G_GNUC_UNUSED void **state)
     assert_rows(db, "SELECT * FROM t WHERE id > 2 ORDER BY 1", "3|it's \\ $2 4|~");
 }
 
-static void results_take_the_wanted_kinds(G_GNUC_UNUSED void **state)
+static void results_take_the_wanted_kinds(void **)
 {
     Db *db = open_with_table();
     g_autoptr(Batch) rows =
@@ -43,7 +43,7 @@ static void results_take_the_wanted_kinds(G_GNUC_UNUSED void **state)
     }
 }
 
-static void names_and_literals_stay_what_they_are(G_GNUC_UNUSED void **state)
+static void names_and_literals_stay_what_they_are(void **)
 {
     Db *db = connections_open(DB_CREATE);
     const DbColumn columns[] = {{"order", TYPE_OF(VALUE_INTEGER)}, {"a\"é", TYPE_OF(VALUE_TEXT)}};
@@ -57,14 +57,14 @@ static void names_and_literals_stay_what_they_are(G_GNUC_UNUSED void **state)
     assert_string_equal(folder_keep(g_strjoinv(",", key)), "order");
 }
 
-static void a_statement_is_only_one(G_GNUC_UNUSED void **state)
+static void a_statement_is_only_one(void **)
 {
     Db *db = open_with_table();
     assert_fails(db_run(db, "SELECT 1; DELETE FROM t", DB_NO_ARGS, &test_error), "statement");
     assert_rows(db, "SELECT count(*) FROM t", "2");
 }
 
-static void a_script_cannot_end_its_transaction(G_GNUC_UNUSED void **state)
+static void a_script_cannot_end_its_transaction(void **)
 {
     Db *db = open_with_table();
     static const char *const scripts[] = {"DELETE FROM t; COMMIT", "DELETE FROM t; END; SELECT 1",
@@ -80,13 +80,13 @@ static void a_script_cannot_end_its_transaction(G_GNUC_UNUSED void **state)
     assert_rows(db, "SELECT v FROM t WHERE id = 2", "x'$$\\");
 }
 
-static void describing_runs_nothing(G_GNUC_UNUSED void **state)
+static void describing_runs_nothing(void **)
 {
     Db *db = open_with_table();
     connections_script(db, "CREATE TABLE d (a VARCHAR(7), b NUMERIC(9,2), c DATE, n NUMERIC)");
     assert_ok(db_begin(db, &test_error));
-    g_auto(Arena) arena = {0};
-    DbTable shape = {0};
+    g_auto(Arena) arena = {};
+    DbTable shape = {};
     assert_fails(db_describe(db, "DELETE FROM t RETURNING id", &arena, &shape, &test_error),
                  "only reads");
     assert_fails(db_describe(db, "SELECT nothing_here FROM t", &arena, &shape, &test_error),
@@ -96,14 +96,14 @@ static void describing_runs_nothing(G_GNUC_UNUSED void **state)
     assert_int_equal(shape.width, G_N_ELEMENTS(wanted));
     for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++) {
         const char *type = folder_keep(type_to_text(shape.columns[i].type));
-        assert_string_equal(folder_keep(g_strjoin(" ", shape.columns[i].name, type, NULL)),
+        assert_string_equal(folder_keep(g_strjoin(" ", shape.columns[i].name, type, nullptr)),
                             wanted[i]);
     }
     assert_ok(db_commit(db, &test_error));
     assert_rows(db, "SELECT count(*) FROM t", "2");
 }
 
-static void a_reader_keeps_its_view_even_after_an_error(G_GNUC_UNUSED void **state)
+static void a_reader_keeps_its_view_even_after_an_error(void **)
 {
     Db *writer = open_with_table(), *reader = connections_open(DB_READ);
     assert_ok(db_begin(writer, &test_error));
@@ -117,7 +117,7 @@ static void a_reader_keeps_its_view_even_after_an_error(G_GNUC_UNUSED void **sta
     assert_rows(reader, "SELECT count(*) FROM t", "0");
 }
 
-static void readers_and_sources_cannot_write(G_GNUC_UNUSED void **state)
+static void readers_and_sources_cannot_write(void **)
 {
     Db *db = open_with_table();
     for (DbMode mode = DB_SOURCE; mode <= DB_READ; mode++) {
@@ -127,20 +127,22 @@ static void readers_and_sources_cannot_write(G_GNUC_UNUSED void **state)
     assert_rows(db, "SELECT count(*) FROM t", "2");
 }
 
-static bool refuse_row(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const Value *row, GError **error)
+static bool refuse_row([[maybe_unused]] void *context, [[maybe_unused]] const Value *row,
+                       GError **error)
 {
     return FAIL(error, "enough");
 }
 
-static void a_sink_stops_an_endless_stream(G_GNUC_UNUSED void **state)
+static void a_sink_stops_an_endless_stream(void **)
 {
     Db *db = open_with_table();
     const DbColumn column = {"i", TYPE_OF(VALUE_INTEGER)};
-    assert_fails(db_stream(db, ENDLESS "SELECT i FROM n", DB_NO_ARGS, &(DbTable){NULL, &column, 1},
-                           (DbSink){refuse_row, NULL}, &test_error),
+    assert_fails(db_stream(db, ENDLESS "SELECT i FROM n", DB_NO_ARGS,
+                           &(DbTable){nullptr, &column, 1}, (DbSink){refuse_row, nullptr},
+                           &test_error),
                  "enough");
-    assert_fails(db_scan(db, &(DbTable){"t", &(DbColumn){"id", column.type}, 1}, NULL,
-                         (DbSink){refuse_row, NULL}, &test_error),
+    assert_fails(db_scan(db, &(DbTable){"t", &(DbColumn){"id", column.type}, 1}, nullptr,
+                         (DbSink){refuse_row, nullptr}, &test_error),
                  "enough");
     assert_rows(db, "SELECT count(*) FROM t", "2");
 }
@@ -153,17 +155,17 @@ static void *keep_interrupting(void *db)
         db_interrupt(db);
         g_usleep(1000);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void assert_endless_query_is_cancelled(Db *db)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     assert_false(db_run(db, ENDLESS "SELECT count(*) FROM n", DB_NO_ARGS, &error));
     assert_true(error_is(error, ERROR_CANCELLED));
 }
 
-static void another_thread_interrupts_a_statement(G_GNUC_UNUSED void **state)
+static void another_thread_interrupts_a_statement(void **)
 {
     Db *db = open_with_table();
     GThread *thread = g_thread_new("interrupter", keep_interrupting, db);
@@ -173,7 +175,7 @@ static void another_thread_interrupts_a_statement(G_GNUC_UNUSED void **state)
     assert_rows(db, "SELECT count(*) FROM t", "2");
 }
 
-static void a_cancel_stops_long_work_but_not_the_rollback(G_GNUC_UNUSED void **state)
+static void a_cancel_stops_long_work_but_not_the_rollback(void **)
 {
     Db *db = open_with_table();
     assert_ok(db_begin(db, &test_error));
@@ -185,12 +187,12 @@ static void a_cancel_stops_long_work_but_not_the_rollback(G_GNUC_UNUSED void **s
     assert_rows(db, "SELECT count(*) FROM t", "2");
 }
 
-static void a_mistyped_address_is_neither_shown_nor_a_file(G_GNUC_UNUSED void **state)
+static void a_mistyped_address_is_neither_shown_nor_a_file(void **)
 {
     static const char *const targets[] = {"postgre://u:s3cret@h/d", "host=h password=s3cret",
                                           "postgresql:/u:s3cret@h"};
     for (size_t i = 0; i < G_N_ELEMENTS(targets); i++) {
-        g_autoptr(GError) error = NULL;
+        g_autoptr(GError) error = nullptr;
         assert_null(db_open(targets[i], DB_CREATE, &error));
         assert_contains(error->message, "postgresql://");
         assert_null(strstr(error->message, "s3cret"));
@@ -213,5 +215,5 @@ int main(void)
         connections_test(a_cancel_stops_long_work_but_not_the_rollback),
         connections_test(a_mistyped_address_is_neither_shown_nor_a_file),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -3,7 +3,7 @@
 
 static void assert_spelled(Value value, uint32_t scale, const char *wanted)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     value_append(text, &value, scale);
     assert_string_equal(text->str, wanted);
 }
@@ -13,7 +13,7 @@ static Value decimal(const char *text)
     return value_decimal_trimmed(text, strlen(text));
 }
 
-static void values_are_spelled_so_that_they_read_back(G_GNUC_UNUSED void **state)
+static void values_are_spelled_so_that_they_read_back(void **)
 {
     assert_spelled(VALUE_NONE, 0, "");
     assert_spelled(value_integer(INT64_MIN), 0, "-9223372036854775808");
@@ -24,7 +24,7 @@ static void values_are_spelled_so_that_they_read_back(G_GNUC_UNUSED void **state
     assert_spelled(value_real(-0.0), 0, "0");
 }
 
-static void decimals_have_one_spelling_and_are_padded_on_request(G_GNUC_UNUSED void **state)
+static void decimals_have_one_spelling_and_are_padded_on_request(void **)
 {
     assert_spelled(decimal("1200"), 0, "1200");
     assert_spelled(decimal("1200.00"), 0, "1200");
@@ -33,7 +33,7 @@ static void decimals_have_one_spelling_and_are_padded_on_request(G_GNUC_UNUSED v
     assert_spelled(decimal("7"), 2, "7.00");
 }
 
-static void equal_values_have_the_same_kind(G_GNUC_UNUSED void **state)
+static void equal_values_have_the_same_kind(void **)
 {
     const Value distinct[] = {VALUE_NONE,      value_integer(0), value_timestamp(0), value_text(""),
                               value_text("0"), value_text("00"), decimal("0")};
@@ -44,7 +44,7 @@ static void equal_values_have_the_same_kind(G_GNUC_UNUSED void **state)
     }
 }
 
-static void a_batch_owns_and_terminates_its_text(G_GNUC_UNUSED void **state)
+static void a_batch_owns_and_terminates_its_text(void **)
 {
     g_autoptr(Batch) batch = batch_new(1);
     char text[] = "abc";
@@ -64,5 +64,5 @@ int main(void)
         cmocka_unit_test(equal_values_have_the_same_kind),
         cmocka_unit_test(a_batch_owns_and_terminates_its_text),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

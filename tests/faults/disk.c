@@ -5,7 +5,7 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
-enum { SECTOR = 512 };
+constexpr int SECTOR = 512;
 
 /* Without bytes, it cuts the file off at `offset`. */
 typedef struct {
@@ -39,7 +39,7 @@ static Followed *find_followed(const char *path)
             return &followed[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static Opened *opened(sqlite3_file *file)
@@ -51,7 +51,7 @@ static void note_change(const char *path, int64_t offset, const void *bytes, int
 {
     Followed *file = find_followed(path);
     if (file) {
-        Change change = {(size_t)offset, bytes ? g_bytes_new(bytes, (size_t)length) : NULL};
+        Change change = {(size_t)offset, bytes ? g_bytes_new(bytes, (size_t)length) : nullptr};
         g_array_append_val(file->unsynced, change);
     }
 }
@@ -71,7 +71,7 @@ static void apply_changes(GByteArray *image, const GArray *changes, double survi
     for (size_t i = 0; i < changes->len; i++) {
         const Change *change = &g_array_index(changes, Change, i);
         size_t length = 0;
-        const char *bytes = change->bytes ? g_bytes_get_data(change->bytes, &length) : NULL;
+        const char *bytes = change->bytes ? g_bytes_get_data(change->bytes, &length) : nullptr;
         if (!bytes && (!random || g_rand_double(random) < survival)) {
             g_byte_array_set_size(image, (guint)MIN(change->offset, image->len));
         }
@@ -105,11 +105,11 @@ static int truncate_file(sqlite3_file *file, sqlite3_int64 size)
     if (step() == DISK_FAILS) {
         return SQLITE_IOERR_TRUNCATE;
     }
-    note_change(opened(file)->path, size, NULL, 0);
+    note_change(opened(file)->path, size, nullptr, 0);
     return opened(file)->real->xTruncate(file, size);
 }
 
-static int sync_file(sqlite3_file *file, G_GNUC_UNUSED int flags)
+static int sync_file(sqlite3_file *file, [[maybe_unused]] int flags)
 {
     DiskAnswer answer = step();
     if (answer != DISK_WORKS) {
@@ -117,22 +117,23 @@ static int sync_file(sqlite3_file *file, G_GNUC_UNUSED int flags)
     }
     Followed *synced = find_followed(opened(file)->path);
     if (synced) {
-        apply_changes(synced->synced, synced->unsynced, 1, NULL);
+        apply_changes(synced->synced, synced->unsynced, 1, nullptr);
         g_array_set_size(synced->unsynced, 0);
     }
     return SQLITE_OK;
 }
 
-static int delete_file(G_GNUC_UNUSED sqlite3_vfs *self, const char *path, G_GNUC_UNUSED int sync)
+static int delete_file([[maybe_unused]] sqlite3_vfs *self, const char *path,
+                       [[maybe_unused]] int sync)
 {
     if (step() == DISK_FAILS) {
         return SQLITE_IOERR_DELETE;
     }
-    note_change(path, 0, NULL, 0);
+    note_change(path, 0, nullptr, 0);
     return real_vfs->xDelete(real_vfs, path, 0);
 }
 
-static int open_file(G_GNUC_UNUSED sqlite3_vfs *self, const char *path, sqlite3_file *file,
+static int open_file([[maybe_unused]] sqlite3_vfs *self, const char *path, sqlite3_file *file,
                      int flags, int *opened_as)
 {
     int status = real_vfs->xOpen(real_vfs, path, file, flags, opened_as);
@@ -150,7 +151,7 @@ static int open_file(G_GNUC_UNUSED sqlite3_vfs *self, const char *path, sqlite3_
 
 void disk_install(void)
 {
-    real_vfs = sqlite3_vfs_find(NULL);
+    real_vfs = sqlite3_vfs_find(nullptr);
     vfs = *real_vfs;
     vfs.zName = "faulty";
     vfs.szOsFile += (int)sizeof(Opened);
@@ -176,11 +177,11 @@ void disk_follow(const char *path)
         g_clear_pointer(&file->synced, g_byte_array_unref);
         g_clear_pointer(&file->unsynced, g_array_unref);
         if (path) {
-            g_autofree char *whole = g_canonicalize_filename(path, NULL);
-            char *bytes = NULL;
+            g_autofree char *whole = g_canonicalize_filename(path, nullptr);
+            char *bytes = nullptr;
             size_t length = 0;
-            file->path = g_strconcat(whole, file->suffix, NULL);
-            g_file_get_contents(file->path, &bytes, &length, NULL);
+            file->path = g_strconcat(whole, file->suffix, nullptr);
+            g_file_get_contents(file->path, &bytes, &length, nullptr);
             file->synced = g_byte_array_new_take((guint8 *)bytes, length);
             file->unsynced = g_array_new(FALSE, FALSE, sizeof(Change));
             g_array_set_clear_func(file->unsynced, clear_change);
@@ -194,7 +195,7 @@ void disk_write_remains(const char *path, double survival, GRand *random)
         g_autoptr(GByteArray) image = g_byte_array_new();
         g_byte_array_append(image, file->synced->data, file->synced->len);
         apply_changes(image, file->unsynced, survival, random);
-        g_autofree char *name = g_strconcat(path, file->suffix, NULL);
+        g_autofree char *name = g_strconcat(path, file->suffix, nullptr);
         folder_write_bytes(name, image->data, image->len);
     }
 }

@@ -18,7 +18,7 @@ static bool passes(Db *db, GError **error)
         cancel_request();
         return true;
     }
-    return real->query(db, "SELECT * FROM injected_fault", DB_NO_ARGS, NULL, (DbSink){0}, error);
+    return real->query(db, "SELECT * FROM injected_fault", DB_NO_ARGS, nullptr, (DbSink){}, error);
 }
 
 static bool query(Db *db, const char *sql, DbArgs args, const DbTable *shape, DbSink sink,
@@ -122,7 +122,7 @@ static bool attempt(const Operation *operation, int call, GError **error)
 static void try_every_call(const Operation *operation)
 {
     for (int call = 1;; call++) {
-        g_autoptr(GError) error = NULL;
+        g_autoptr(GError) error = nullptr;
         bool injected = attempt(operation, call, &error);
         const char *ending = trial_judge(operation, error);
         if (!injected) {

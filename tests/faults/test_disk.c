@@ -31,7 +31,7 @@ static void open_fixture(void)
 static void try_every_step(const Operation *operation, DiskAnswer (*fault)(void))
 {
     for (int step = 1; step == 1 || steps_left <= 0; step++) {
-        g_autoptr(GError) error = NULL;
+        g_autoptr(GError) error = nullptr;
         g_clear_pointer(&fixture, warehouse_close);
         open_fixture();
         steps_left = step;
@@ -39,7 +39,7 @@ static void try_every_step(const Operation *operation, DiskAnswer (*fault)(void)
         operation->perform(&error);
         /* Closing moves the log into the database. */
         g_clear_pointer(&fixture, warehouse_close);
-        disk_on_step(NULL);
+        disk_on_step(nullptr);
         trial_judge(operation, error);
         if (error) {
             assert_true(steps_left <= 0);
@@ -96,8 +96,8 @@ static int perform_with_cuts(const Operation *operation, DiskAnswer (*step)(void
     cut_power();
     g_clear_pointer(&fixture, warehouse_close);
     cut_power();
-    disk_on_step(NULL);
-    disk_follow(NULL);
+    disk_on_step(nullptr);
+    disk_follow(nullptr);
     return reported;
 }
 

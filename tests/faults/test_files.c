@@ -14,8 +14,8 @@ static void load_once(void)
 
 static void assert_one_line(const char *prefix, const char *arguments, const char *words)
 {
-    Outcome outcome =
-        program_shell(folder_keep(g_strconcat(prefix, " starkeep --db w/w.db ", arguments, NULL)));
+    Outcome outcome = program_shell(
+        folder_keep(g_strconcat(prefix, " starkeep --db w/w.db ", arguments, nullptr)));
     assert_int_equal(outcome.status, 1);
     assert_contains(outcome.err, words);
     assert_string_equal(strchr(outcome.err, '\n'), "\n");
@@ -27,7 +27,7 @@ static void assert_unchanged(void)
     assert_string_equal(program_output("ls -A w"), "w.db\nw.db-lock\n");
 }
 
-static void test_a_full_disk_is_one_line(G_GNUC_UNUSED void **state)
+static void test_a_full_disk_is_one_line(void **)
 {
     static const char full[] = "ulimit -f 400;";
     load_once();
@@ -38,7 +38,7 @@ static void test_a_full_disk_is_one_line(G_GNUC_UNUSED void **state)
     assert_unchanged();
 }
 
-static void test_a_read_only_folder_is_one_line(G_GNUC_UNUSED void **state)
+static void test_a_read_only_folder_is_one_line(void **)
 {
     /* Root writes anywhere, unless it gives that right up. */
     const char *bound = geteuid() ? "" : "setpriv --bounding-set -dac_override";
@@ -53,7 +53,7 @@ static void test_a_read_only_folder_is_one_line(G_GNUC_UNUSED void **state)
 }
 
 /* The load has spilled, and waits for more on a pipe that stays open. */
-static void test_side_files_are_private_and_end_with_the_run(G_GNUC_UNUSED void **state)
+static void test_side_files_are_private_and_end_with_the_run(void **)
 {
     load_once();
     const char *modes = program_output(
@@ -68,7 +68,7 @@ static void test_side_files_are_private_and_end_with_the_run(G_GNUC_UNUSED void 
         "600\n");
 }
 
-static void test_a_cancelled_backup_leaves_no_file(G_GNUC_UNUSED void **state)
+static void test_a_cancelled_backup_leaves_no_file(void **)
 {
     load_once();
     g_autoptr(Db) db = db_open("w/w.db", DB_READ, &test_error);
@@ -87,5 +87,5 @@ int main(void)
         folder_test(test_side_files_are_private_and_end_with_the_run),
         folder_test(test_a_cancelled_backup_leaves_no_file),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -19,13 +19,13 @@
 
 static void assert_refused(const char *line, const char *limit)
 {
-    Outcome outcome = program_shell(folder_keep(g_strconcat(CAPPED TOOLS, line, NULL)));
+    Outcome outcome = program_shell(folder_keep(g_strconcat(CAPPED TOOLS, line, nullptr)));
     if (outcome.status != 1 || !strstr(outcome.err, limit) || strlen(outcome.err) > 400) {
         fail_msg("`%s` exited %d: %.500s", line, outcome.status, outcome.err);
     }
 }
 
-static void test_rows_and_columns(G_GNUC_UNUSED void **state)
+static void test_rows_and_columns(void **)
 {
     static const char *const cases[][2] = {
         {"(echo id,v; printf 1,; fill 17000000 x) >in; " LOAD, "16 MiB"},
@@ -47,7 +47,7 @@ static void test_rows_and_columns(G_GNUC_UNUSED void **state)
     }
 }
 
-static void test_models(G_GNUC_UNUSED void **state)
+static void test_models(void **)
 {
     static const char *const cases[][2] = {
         {"starkeep apply /dev/zero", "4 MiB"},
@@ -73,7 +73,7 @@ static void assert_gzip_bomb_refused(const char *content, const char *limit)
     assert_refused(LOAD, limit);
 }
 
-static void test_gzip_bombs(G_GNUC_UNUSED void **state)
+static void test_gzip_bombs(void **)
 {
     assert_gzip_bomb_refused("fill 0 x", "16 MiB");
     assert_gzip_bomb_refused("yes 1", "unpacks past the limit");
@@ -98,24 +98,25 @@ static void assert_zip_bomb_refused(const char *name, const char *start, const c
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         bool swells = strcmp(parts[i][0], name) == 0;
         const char *text = swells ? start : parts[i][1];
-        zipOpenNewFileInZip(zip, parts[i][0], NULL, NULL, 0, NULL, 0, NULL, Z_DEFLATED, 4);
+        zipOpenNewFileInZip(zip, parts[i][0], nullptr, nullptr, 0, nullptr, 0, nullptr, Z_DEFLATED,
+                            4);
         zipWriteInFileInZip(zip, text, (unsigned)strlen(text));
         for (int j = 0; swells && j < 300; j++) {
             zipWriteInFileInZip(zip, megabyte, (unsigned)strlen(megabyte));
         }
         zipCloseFileInZip(zip);
     }
-    assert_int_equal(zipClose(zip, NULL), ZIP_OK);
+    assert_int_equal(zipClose(zip, nullptr), ZIP_OK);
     assert_refused(LOAD, limit);
 }
 
-static void test_zip_bombs(G_GNUC_UNUSED void **state)
+static void test_zip_bombs(void **)
 {
     assert_zip_bomb_refused("strings", "<s>", "<si/>", "unpacks past the limit");
     assert_zip_bomb_refused("sheet", "<d>", "<row/>", "unpacks past the limit");
 }
 
-static void test_input_at_the_limits_loads(G_GNUC_UNUSED void **state)
+static void test_input_at_the_limits_loads(void **)
 {
     assert_contains(program_output(CAPPED TOOLS "for day in 1 2; do"
                                                 " (echo id,v; for id in 1 2 3; do printf $id,;"
@@ -136,5 +137,5 @@ int main(void)
         folder_test(test_zip_bombs),
         folder_test(test_input_at_the_limits_loads),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

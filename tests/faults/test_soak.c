@@ -7,7 +7,9 @@
 
 #include <sys/wait.h>
 
-enum { FILES = 12, ROWS = 1500, USUAL_KILLS = 25 };
+constexpr int FILES = 12;
+constexpr int ROWS = 1500;
+constexpr int USUAL_KILLS = 25;
 
 static const char model[] =
     "sources: {drops: {files: .}}\n"
@@ -125,7 +127,7 @@ static int stop_workers(void **state)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(workers); i++) {
         if (workers[i].process && kill(workers[i].process, SIGKILL) == 0) {
-            waitpid(workers[i].process, NULL, 0);
+            waitpid(workers[i].process, nullptr, 0);
         }
     }
     return fixture_teardown(state);
@@ -155,10 +157,10 @@ static int play_round(GRand *random, int64_t pace)
     return kills + kill_worker(&workers[3]) + kill_worker(&workers[4]);
 }
 
-static void test_random_kills_lose_nothing_and_double_nothing(G_GNUC_UNUSED void **state)
+static void test_random_kills_lose_nothing_and_double_nothing(void **)
 {
     const char *given = g_getenv("STARKEEP_SOAK_KILLS");
-    int64_t wanted = given ? g_ascii_strtoll(given, NULL, 10) : USUAL_KILLS;
+    int64_t wanted = given ? g_ascii_strtoll(given, nullptr, 10) : USUAL_KILLS;
     write_files();
     open_new_warehouse(0);
     int64_t began = g_get_monotonic_time();
@@ -184,10 +186,11 @@ static void test_random_kills_lose_nothing_and_double_nothing(G_GNUC_UNUSED void
                             "");
         assert_int_equal(g_ascii_strtoll(ask("SELECT count(*) FROM mapping_histories WHERE "
                                              "mapping_library = 'products' AND status = 'done'"),
-                                         NULL, 10),
+                                         nullptr, 10),
                          FILES);
         interrupted += g_ascii_strtoll(
-            ask("SELECT count(*) FROM mapping_histories WHERE status = 'interrupted'"), NULL, 10);
+            ask("SELECT count(*) FROM mapping_histories WHERE status = 'interrupted'"), nullptr,
+            10);
         program_output("rm -f %d.db*", round);
     }
     print_message("counted: %" G_GINT64_FORMAT " kills, %" G_GINT64_FORMAT
@@ -199,5 +202,5 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test_setup_teardown(
         test_random_kills_lose_nothing_and_double_nothing, folder_setup, stop_workers)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -16,7 +16,8 @@
     "  sales: {kind: fact, key: n, columns: {n: integer, id: integer, at: timestamp}, lookups: {" \
     "customer_key: {entity: customer, by: id, at: at}" lookups "}}\n"
 
-enum { MEMBERS = 30, NEWEST_CUSTOMER_RUN = 2 };
+constexpr int MEMBERS = 30;
+constexpr int NEWEST_CUSTOMER_RUN = 2;
 
 static const char *target, *states[2];
 static void (*running_test)(const Operation *operation);
@@ -49,27 +50,27 @@ static const char *sales(int first)
 static bool load_late_snapshot(GError **error)
 {
     g_autofree char *note = g_strnfill(8000, 'n');
-    bool ok = fixture_load("customer", customers(5, note), 5, NULL, error);
+    bool ok = fixture_load("customer", customers(5, note), 5, nullptr, error);
     assert_true(!ok || fixture_result()->rekeyed > 0);
     return ok;
 }
 
 static bool load_facts(GError **error)
 {
-    return fixture_load("sales", sales(MEMBERS), 21, NULL, error);
+    return fixture_load("sales", sales(MEMBERS), 21, nullptr, error);
 }
 
 static bool undo(GError **error)
 {
     g_autoptr(GArray) undone = undo_run(fixture, NEWEST_CUSTOMER_RUN, false, error);
-    return undone != NULL;
+    return undone != nullptr;
 }
 
 static bool recycle(GError **error)
 {
     g_autoptr(Doc) edits = doc_map();
     doc_set(edits, "rank", doc_text("9"));
-    g_auto(RunResult) result = {0};
+    g_auto(RunResult) result = {};
     return recycle_rejects(fixture, &(RecycleRequest){.entity = "customer", .edits = edits},
                            &result, error);
 }
@@ -93,12 +94,12 @@ static bool reset(GError **error)
 static bool erase(GError **error)
 {
     int64_t removed = 0;
-    return erase_member(fixture, "customer", (const char *[]){"18", NULL}, &removed, error);
+    return erase_member(fixture, "customer", (const char *[]){"18", nullptr}, &removed, error);
 }
 
 static bool drop_column(GError **error)
 {
-    g_auto(Dropped) dropped = {0};
+    g_auto(Dropped) dropped = {};
     return drop_definition(fixture, DROP_ANY, "customer.city", &dropped, error);
 }
 
@@ -129,9 +130,9 @@ void trial_prepare(void)
     fixture = warehouse_open(target, DB_CREATE, &test_error);
     assert_ok(fixture &&
               fixture_apply(CUSTOMER("city: text, rank: integer") SALES(""), &test_error) &&
-              fixture_load("customer", customers(1, NULL), 1, NULL, &test_error) &&
-              fixture_load("customer", customers(9, NULL), 9, NULL, &test_error) &&
-              fixture_load("sales", sales(1), 20, NULL, &test_error));
+              fixture_load("customer", customers(1, nullptr), 1, nullptr, &test_error) &&
+              fixture_load("customer", customers(9, nullptr), 9, nullptr, &test_error) &&
+              fixture_load("sales", sales(1), 20, nullptr, &test_error));
     fix_chance();
 }
 
@@ -160,7 +161,7 @@ static const char *forget_failed_runs(Db *db)
     return folder_keep(g_strdup(rows->values[0].text));
 }
 
-static void refuse_finding(G_GNUC_UNUSED void *context, const Finding *finding)
+static void refuse_finding([[maybe_unused]] void *context, const Finding *finding)
 {
     fail_msg("check found in %s: %s", finding->entity->name, finding->fault);
 }
@@ -188,12 +189,12 @@ static State inspect(Warehouse *warehouse, const char **ending)
 State trial_inspect(const char *path)
 {
     g_autoptr(Warehouse) warehouse = warehouse_open(path, DB_WRITE, &test_error);
-    return inspect(warehouse, &(const char *){NULL});
+    return inspect(warehouse, &(const char *){nullptr});
 }
 
 const char *trial_judge(const Operation *operation, const GError *error)
 {
-    const char *ending = NULL;
+    const char *ending = nullptr;
     witness = witness ? witness : warehouse_open(target, DB_WRITE, &test_error);
     State state = inspect(witness, &ending);
     if (!target_is_postgres()) {
@@ -254,7 +255,7 @@ int trial_run_each(const char *title, void (*test)(const Operation *operation))
     }
     running_test = test;
     faults = 0;
-    int failed = cmocka_run_group_tests_name(title, tests, NULL, NULL);
+    int failed = cmocka_run_group_tests_name(title, tests, nullptr, nullptr);
     print_message("counted: %d %s\n", faults, title);
     return failed;
 }

@@ -14,7 +14,8 @@ static const char *restore(int format)
     assert_ok(db_begin(db, &test_error) && db_script(db, program_project_file(dump), &test_error) &&
               db_commit(db, &test_error));
     assert_int_equal(
-        g_ascii_strtoll(connections_query(db, "SELECT version FROM sk_format"), NULL, 10), format);
+        g_ascii_strtoll(connections_query(db, "SELECT version FROM sk_format"), nullptr, 10),
+        format);
     return path;
 }
 
@@ -23,7 +24,7 @@ static const char *in(const char *warehouse, const char *line)
     return program_output("export STARKEEP_DB=%s; set -e; %s", warehouse, line);
 }
 
-static void test_each_format_goes_on_working(G_GNUC_UNUSED void **state)
+static void test_each_format_goes_on_working(void **)
 {
     static const char versions[] = "starkeep rows customer --all --where 'id > 0' --format csv | "
                                    "cut -d, -f2-5 | sed 1d | sort";
@@ -52,7 +53,7 @@ static void test_each_format_goes_on_working(G_GNUC_UNUSED void **state)
 }
 
 /* It fails when a released migration is edited, or a table changes without a new format. */
-static void test_each_format_becomes_what_a_new_warehouse_is(G_GNUC_UNUSED void **state)
+static void test_each_format_becomes_what_a_new_warehouse_is(void **)
 {
     static const char shape[] =
         "SELECT s.name, c.name, c.type || char(10) FROM sqlite_schema s LEFT JOIN "
@@ -75,5 +76,5 @@ int main(void)
         folder_test(test_each_format_goes_on_working),
         folder_test(test_each_format_becomes_what_a_new_warehouse_is),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -27,14 +27,14 @@ static void check_rows(Input *input)
 {
     g_autoptr(InputCursor) cursor = input_cursor_new(input);
     g_autoptr(InputCursor) recaller = input_cursor_new(input);
-    for (RawRow row, again; input_cursor_next(cursor, &row, NULL);) {
-        g_assert_true(input_cursor_recall(recaller, row.place, &again, NULL));
+    for (RawRow row, again; input_cursor_next(cursor, &row, nullptr);) {
+        g_assert_true(input_cursor_recall(recaller, row.place, &again, nullptr));
         g_assert_true(again.count == row.count);
         for (size_t i = 0; i < row.count; i++) {
             const Field *field = &row.fields[i];
-            g_assert_true(g_utf8_validate_len(field->text, field->length, NULL));
-            g_assert_cmpmem(field->text, field->length, again.fields[i].text,
-                            again.fields[i].length);
+            g_assert_true(g_utf8_validate_len(field->text, field->length, nullptr));
+            g_assert_true(field->length == again.fields[i].length &&
+                          memcmp(field->text, again.fields[i].text, field->length) == 0);
         }
     }
 }
@@ -42,14 +42,14 @@ static void check_rows(Input *input)
 void fuzz_read_file(const char *path)
 {
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
-    g_ptr_array_add(wanted, (const char *[]){"id", NULL});
-    g_autoptr(GError) error = NULL;
+    g_ptr_array_add(wanted, (const char *[]){"id", nullptr});
+    g_autoptr(GError) error = nullptr;
     g_autoptr(Input) input = input_open(path, &(InputOptions){.wanted = wanted}, &error);
     g_assert_true(!input != !error);
     if (input) {
         check_rows(input);
     }
-    doc_free(draft_file(path, NULL, NULL));
+    doc_free(draft_file(path, nullptr, nullptr));
 }
 
 void fuzz_read(const char *start, const uint8_t *data, size_t size)

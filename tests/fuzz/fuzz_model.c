@@ -4,8 +4,8 @@
 
 static Model *read_model(const char *yaml, size_t length)
 {
-    g_autoptr(Doc) doc = doc_parse(yaml, length, "model", NULL);
-    return doc ? model_new(doc, "model", NULL) : NULL;
+    g_autoptr(Doc) doc = doc_parse(yaml, length, "model", nullptr);
+    return doc ? model_new(doc, "model", nullptr) : nullptr;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -6,16 +6,16 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static GTimeZone *zone;
-    g_assert_true(zone || zone_open("Australia/Lord_Howe", &zone, NULL));
+    g_assert_true(zone || zone_open("Australia/Lord_Howe", &zone, nullptr));
     g_autofree char *text = fuzz_text(data, size);
     char *format = strchr(text, '\n');
     if (format) {
         *format++ = '\0';
     }
-    g_auto(Arena) arena = {0};
+    g_auto(Arena) arena = {};
     Value value;
     if (parse_typed(text, TYPE_OF(VALUE_TIMESTAMP), &(ParseOptions){.zone = zone, .format = format},
-                    &arena, &value, NULL) &&
+                    &arena, &value, nullptr) &&
         value.kind != VALUE_NULL) {
         g_assert_true(civil_is_valid(instant_date(value.integer)));
     }

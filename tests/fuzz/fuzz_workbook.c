@@ -14,11 +14,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const char *path = fuzz_file("", 0);
     zipFile zip = zipOpen(path, APPEND_STATUS_CREATE);
     for (size_t i = 0; parts[i]; i++) {
-        zipOpenNewFileInZip(zip, names[i], NULL, NULL, 0, NULL, 0, NULL, 0, 0);
+        zipOpenNewFileInZip(zip, names[i], nullptr, nullptr, 0, nullptr, 0, nullptr, 0, 0);
         zipWriteInFileInZip(zip, parts[i], (unsigned)strlen(parts[i]));
         zipCloseFileInZip(zip);
     }
-    zipClose(zip, NULL);
+    zipClose(zip, nullptr);
     fuzz_read_file(path);
     return 0;
 }

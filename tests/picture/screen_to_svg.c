@@ -1,12 +1,15 @@
 /* Turns screens, as `tmux capture-pane -e -p -N` prints them, into one SVG picture.
  * Usage: screen_to_svg dark|light COLUMNS SCREEN-FILE… */
 #include <glib.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CELL_WIDTH = 9, CELL_HEIGHT = 20, MARGIN = 14, GAP = 16, UNSET = -1 };
+constexpr int CELL_WIDTH = 9;
+constexpr int CELL_HEIGHT = 20;
+constexpr int MARGIN = 14;
+constexpr int GAP = 16;
+constexpr int UNSET = -1;
 
 typedef struct {
     int ink, paper; /* as 0xRRGGBB, or UNSET */
@@ -152,17 +155,17 @@ int main(int count, char **words)
         return 2;
     }
     bool is_dark = strcmp(words[1], "dark") == 0;
-    int width = (int)strtol(words[2], NULL, 10) * CELL_WIDTH + 2 * MARGIN;
-    g_autoptr(GString) windows = g_string_new(NULL);
-    g_autoptr(GString) rectangles = g_string_new(NULL);
-    g_autoptr(GString) texts = g_string_new(NULL);
+    int width = (int)strtol(words[2], nullptr, 10) * CELL_WIDTH + 2 * MARGIN;
+    g_autoptr(GString) windows = g_string_new(nullptr);
+    g_autoptr(GString) rectangles = g_string_new(nullptr);
+    g_autoptr(GString) texts = g_string_new(nullptr);
     Picture picture = {rectangles, texts, .ink = is_dark ? 0xdcdfe4 : 0x24292f,
                        .paper = is_dark ? 0x14171c : 0xffffff};
     int top = 0;
     for (int i = 3; i < count; i++) {
-        g_autofree char *screen = NULL;
-        g_autoptr(GError) error = NULL;
-        if (!g_file_get_contents(words[i], &screen, NULL, &error)) {
+        g_autofree char *screen = nullptr;
+        g_autoptr(GError) error = nullptr;
+        if (!g_file_get_contents(words[i], &screen, nullptr, &error)) {
             fprintf(stderr, "%s\n", error->message);
             return 1;
         }

@@ -47,7 +47,7 @@ static void load(const char *entity, const char *csv, int day)
 static void load_star(void)
 {
     assert_ok(fixture_apply(DIMENSIONS FACT(""), &test_error));
-    assert_ok(fixture_load("days", NULL, 0, NULL, &test_error));
+    assert_ok(fixture_load("days", nullptr, 0, nullptr, &test_error));
     load("d", "id,v\nA,a\nB,b\n", 1);
     load("f", FACTS "1,A,,2024-01-02,a,A\n2,B,,2024-01-20,b,\n3,Z,,,,\n4,,,,,\n5,A,,,,\n", 2);
     load("f", FACTS "1,A,,2024-01-06,a,A\n5,B,,,,\n", 7);
@@ -65,14 +65,14 @@ static void keep_summary(void *text, const CheckSummary *summary)
 
 static const char *check_facts(void)
 {
-    GString *text = g_string_new(NULL);
-    CheckRequest request = {(const char *[]){"f", NULL}, keep_finding, keep_summary,
+    GString *text = g_string_new(nullptr);
+    CheckRequest request = {(const char *[]){"f", nullptr}, keep_finding, keep_summary,
                             .context = text};
     assert_ok(check_warehouse(fixture, &request, &test_error));
     return folder_keep(g_string_free(text, FALSE));
 }
 
-static void facts_are_spread_and_dimensions_are_everywhere(G_GNUC_UNUSED void **state)
+static void facts_are_spread_and_dimensions_are_everywhere(void **)
 {
     use_cluster();
     load_star();
@@ -88,12 +88,12 @@ static void facts_are_spread_and_dimensions_are_everywhere(G_GNUC_UNUSED void **
                  "true");
 }
 
-static void the_workers_need_no_rows_from_elsewhere_to_look_up(G_GNUC_UNUSED void **state)
+static void the_workers_need_no_rows_from_elsewhere_to_look_up(void **)
 {
     use_cluster();
     load_star();
     g_autoptr(Layout) layout = layout_read_named(fixture->db, fixture->model, "f", &test_error);
-    g_autoptr(GString) pushed = g_string_new(NULL);
+    g_autoptr(GString) pushed = g_string_new(nullptr);
     for (size_t i = 0; i < layout->entity->lookup_count; i++) {
         g_autofree char *key = pushdown_key(fixture->db, layout, i);
         const char *name = layout->entity->lookups[i].name;
@@ -133,7 +133,7 @@ static const char *random_story(void)
 {
     static const char *const entities[] = {"f", "d", "pair", "d", "pair", "big"};
     g_autoptr(GRand) random = g_rand_new_with_seed(test_seed());
-    GString *story = g_string_new(NULL);
+    GString *story = g_string_new(nullptr);
     assert_ok(fixture_apply(DIMENSIONS FACT(""), &test_error));
     for (size_t step = 0; step < 5 * G_N_ELEMENTS(entities); step++) {
         const char *entity = entities[step % G_N_ELEMENTS(entities)];
@@ -145,7 +145,7 @@ static const char *random_story(void)
         }
         sql_append(story, "%d: %s\n", fixture_result()->rekeyed, fixture_query(ALL_KEYS));
     }
-    assert_ok(fixture_load("days", NULL, 0, NULL, &test_error));
+    assert_ok(fixture_load("days", nullptr, 0, nullptr, &test_error));
     assert_ok(fixture_apply(DIMENSIONS FACT(", late: {entity: d, by: [id], at: at}"), &test_error));
     sql_append(story, "%s\n", fixture_query(ALL_KEYS));
     load("d", "id,v\nA,late\nB,late\n", 6);
@@ -154,7 +154,7 @@ static const char *random_story(void)
     return folder_keep(g_string_free(story, FALSE));
 }
 
-static void the_workers_give_the_keys_that_one_machine_gives(G_GNUC_UNUSED void **state)
+static void the_workers_give_the_keys_that_one_machine_gives(void **)
 {
     use_cluster();
     const char *on_cluster = random_story();
@@ -162,7 +162,7 @@ static void the_workers_give_the_keys_that_one_machine_gives(G_GNUC_UNUSED void 
     assert_string_equal(on_cluster, random_story());
 }
 
-static void the_workers_miss_no_fault(G_GNUC_UNUSED void **state)
+static void the_workers_miss_no_fault(void **)
 {
     static const struct {
         const char *damage, *finding;
@@ -187,7 +187,7 @@ static void the_workers_miss_no_fault(G_GNUC_UNUSED void **state)
     }
 }
 
-static bool change_facts_and_members(Warehouse *warehouse, G_GNUC_UNUSED void *context,
+static bool change_facts_and_members(Warehouse *warehouse, [[maybe_unused]] void *context,
                                      GError **error)
 {
     return db_script(warehouse->db,
@@ -197,13 +197,13 @@ static bool change_facts_and_members(Warehouse *warehouse, G_GNUC_UNUSED void *c
            FAIL(error, "that is enough");
 }
 
-static void a_change_that_fails_leaves_every_node_as_it_was(G_GNUC_UNUSED void **state)
+static void a_change_that_fails_leaves_every_node_as_it_was(void **)
 {
     use_cluster();
     load_star();
     const char *everything = "SELECT * FROM f JOIN d USING (d_key) ORDER BY f_key";
     const char *before = fixture_query(everything);
-    assert_fails(warehouse_change(fixture, "d", change_facts_and_members, NULL, &test_error),
+    assert_fails(warehouse_change(fixture, "d", change_facts_and_members, nullptr, &test_error),
                  "enough");
     assert_query(everything, before);
 }
@@ -217,7 +217,7 @@ static bool apply_fact(const char *columns, GError **error)
         error);
 }
 
-static void columns_widen_but_the_spreading_one_stays(G_GNUC_UNUSED void **state)
+static void columns_widen_but_the_spreading_one_stays(void **)
 {
     use_cluster();
     assert_ok(apply_fact("a: date, b: {type: integer, required: true}", &test_error));
@@ -227,13 +227,13 @@ static void columns_widen_but_the_spreading_one_stays(G_GNUC_UNUSED void **state
                  "`reset g`");
     assert_ok(apply_fact("a: timestamp, b: {type: integer, required: true}", &test_error));
     assert_query("SELECT a FROM g ORDER BY b", "2024-06-30 22:00:00 ~");
-    assert_ok(reset_entity(fixture, "g", &(int64_t){0}, &test_error));
+    assert_ok(reset_entity(fixture, "g", &(int64_t){}, &test_error));
     assert_ok(apply_fact("a: timestamp, b: integer", &test_error));
     load("g", "a,b\n2024-07-01,\n", 1);
-    assert_ok(check_warehouse(fixture, &(CheckRequest){0}, &test_error));
+    assert_ok(check_warehouse(fixture, &(CheckRequest){}, &test_error));
 }
 
-static void a_warehouse_from_before_the_cluster_stays_in_one_place(G_GNUC_UNUSED void **state)
+static void a_warehouse_from_before_the_cluster_stays_in_one_place(void **)
 {
     const char *target = target_new_on("STARKEEP_TEST_CITUS");
     const char *spread = "FROM pg_dist_partition WHERE pg_table_is_visible(logicalrelid)";
@@ -248,13 +248,13 @@ static void a_warehouse_from_before_the_cluster_stays_in_one_place(G_GNUC_UNUSED
     assert_query(folder_keep(sql_format("SELECT count(*) %s", spread)), "0");
 }
 
-static void a_file_moves_to_the_cluster_and_back(G_GNUC_UNUSED void **state)
+static void a_file_moves_to_the_cluster_and_back(void **)
 {
     const char *cluster = target_new_on("STARKEEP_TEST_CITUS");
     use("single.db");
     load_star();
     const char *keys = fixture_query(ALL_KEYS);
-    g_auto(Copy) there = {0}, back = {0};
+    g_auto(Copy) there = {}, back = {};
     assert_ok(copy_warehouse(fixture, cluster, &there, &test_error));
     use(cluster);
     assert_query(
@@ -277,5 +277,5 @@ int main(void)
         fixture_test(a_warehouse_from_before_the_cluster_stays_in_one_place),
         fixture_test(a_file_moves_to_the_cluster_and_back),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

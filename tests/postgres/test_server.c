@@ -97,7 +97,7 @@ static void cut_off(const char *process)
                 "true");
 }
 
-static void only_related_entities_wait_for_a_load(G_GNUC_UNUSED void **state)
+static void only_related_entities_wait_for_a_load(void **)
 {
     prepare();
     program_run(0, call(LOAD_FEW));
@@ -118,7 +118,7 @@ static void only_related_entities_wait_for_a_load(G_GNUC_UNUSED void **state)
     assert_rows(db, "SELECT count(*) FROM f JOIN d_current USING (d_key)", "30000");
 }
 
-static void a_run_is_watched_and_cancelled_through_the_server(G_GNUC_UNUSED void **state)
+static void a_run_is_watched_and_cancelled_through_the_server(void **)
 {
     prepare();
     program_run(0, call(LOAD_FEW));
@@ -144,7 +144,7 @@ static void assert_carries_on(void)
     program_run(0, call("check"));
 }
 
-static void a_lost_connection_loses_nothing(G_GNUC_UNUSED void **state)
+static void a_lost_connection_loses_nothing(void **)
 {
     prepare();
     program_run(0, call(LOAD_FEW));
@@ -152,7 +152,7 @@ static void a_lost_connection_loses_nothing(G_GNUC_UNUSED void **state)
     assert_carries_on();
 }
 
-static void a_crash_of_the_server_loses_nothing(G_GNUC_UNUSED void **state)
+static void a_crash_of_the_server_loses_nothing(void **)
 {
     const char *crash = g_getenv("STARKEEP_TEST_CRASH");
     if (!crash) {
@@ -166,7 +166,7 @@ static void a_crash_of_the_server_loses_nothing(G_GNUC_UNUSED void **state)
     assert_carries_on();
 }
 
-static void a_first_load_builds_its_indexes_and_holds_up_no_reader(G_GNUC_UNUSED void **state)
+static void a_first_load_builds_its_indexes_and_holds_up_no_reader(void **)
 {
     prepare();
     const char *process = start_held(LOAD_MANY);
@@ -183,7 +183,7 @@ static void a_first_load_builds_its_indexes_and_holds_up_no_reader(G_GNUC_UNUSED
     assert_rows(db, INDEXES_OF("unplanned"), "2|2|1");
 }
 
-static void a_first_load_gives_way_to_readers_and_foreign_keys(G_GNUC_UNUSED void **state)
+static void a_first_load_gives_way_to_readers_and_foreign_keys(void **)
 {
     prepare();
     connections_script(db, "CREATE TABLE mine (other_key bigint REFERENCES other)");
@@ -198,12 +198,12 @@ static void a_first_load_gives_way_to_readers_and_foreign_keys(G_GNUC_UNUSED voi
 
 static void *edit_by_hand(void *editor)
 {
-    GError *error = NULL;
+    GError *error = nullptr;
     db_run(editor, "UPDATE d SET v = 'edited' WHERE id = 1", DB_NO_ARGS, &error);
     return error;
 }
 
-static void an_edit_during_a_load_is_noticed_by_the_next(G_GNUC_UNUSED void **state)
+static void an_edit_during_a_load_is_noticed_by_the_next(void **)
 {
     prepare();
     program_run(0, call(LOAD_FEW));
@@ -218,7 +218,7 @@ static void an_edit_during_a_load_is_noticed_by_the_next(G_GNUC_UNUSED void **st
     assert_rows(db, "SELECT v FROM d WHERE id = 1 ORDER BY valid_from", "edited old");
 }
 
-static void a_row_that_the_server_refuses_fails_the_run(G_GNUC_UNUSED void **state)
+static void a_row_that_the_server_refuses_fails_the_run(void **)
 {
     prepare();
     connections_script(db, "ALTER TABLE d ADD CONSTRAINT not_seven CHECK (id <> 7)");
@@ -228,7 +228,7 @@ static void a_row_that_the_server_refuses_fails_the_run(G_GNUC_UNUSED void **sta
     assert_rows(db, "SELECT count(*) FROM d_current", "0");
 }
 
-static void agents_share_the_jobs(G_GNUC_UNUSED void **state)
+static void agents_share_the_jobs(void **)
 {
     prepare();
     folder_write("in/few_2024-01-01.csv", "id,v\n1,old\n");
@@ -256,7 +256,7 @@ static void agents_share_the_jobs(G_GNUC_UNUSED void **state)
     assert_rows(db, runs, settled);
 }
 
-static void names_that_postgresql_cannot_take_are_refused(G_GNUC_UNUSED void **state)
+static void names_that_postgresql_cannot_take_are_refused(void **)
 {
     prepare();
     const char *tables = "SELECT count(*) FROM pg_tables WHERE schemaname = current_schema";
@@ -272,10 +272,10 @@ static void names_that_postgresql_cannot_take_are_refused(G_GNUC_UNUSED void **s
     assert_rows(db, tables, before);
 }
 
-static void a_password_is_neither_shown_nor_stored(G_GNUC_UNUSED void **state)
+static void a_password_is_neither_shown_nor_stored(void **)
 {
     prepare();
-    url = folder_keep(g_strconcat(url, "&sslpassword=s3cret", NULL));
+    url = folder_keep(g_strconcat(url, "&sslpassword=s3cret", nullptr));
     folder_write("source.yml", "sources: {erp: {postgres: 'dbname=erp password=s3cret'}}");
     assert_contains(program_run(1, call("apply source.yml")).err, "~/.pgpass");
     const char *lines[] = {
@@ -292,7 +292,8 @@ static void a_password_is_neither_shown_nor_stored(G_GNUC_UNUSED void **state)
         folder_keep(g_strdup_printf("runs '%s'", url)),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
-        program_shell(folder_keep(g_strconcat("starkeep ", call(lines[i]), " >>all 2>&1", NULL)));
+        program_shell(
+            folder_keep(g_strconcat("starkeep ", call(lines[i]), " >>all 2>&1", nullptr)));
     }
     assert_string_equal(program_shell("grep -h s3cret all backup.db").out, "");
     assert_rows(connections_open_target("backup.db", DB_READ), STATUSES, "done failed");
@@ -313,5 +314,5 @@ int main(void)
         server_test(names_that_postgresql_cannot_take_are_refused),
         server_test(a_password_is_neither_shown_nor_stored),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

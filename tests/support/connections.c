@@ -6,7 +6,7 @@ static GSList *connections;
 int connections_teardown(void **state)
 {
     g_clear_slist(&connections, (GDestroyNotify)db_close);
-    target = NULL;
+    target = nullptr;
     return target_teardown(state);
 }
 
@@ -31,7 +31,7 @@ Db *connections_open(DbMode mode)
 
 const char *connections_text(const Batch *rows)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (size_t i = 0; i < rows->count * rows->width; i++) {
         g_string_append(text, i == 0 ? "" : i % rows->width ? "|" : " ");
         g_string_append(text, rows->values[i].kind == VALUE_NULL ? "~" : "");
@@ -42,8 +42,8 @@ const char *connections_text(const Batch *rows)
 
 const char *connections_query(Db *db, const char *sql)
 {
-    g_auto(Arena) arena = {0};
-    DbTable shape = {0};
+    g_auto(Arena) arena = {};
+    DbTable shape = {};
     assert_ok(db_describe(db, sql, &arena, &shape, &test_error));
     g_autofree char *kinds = g_strnfill(shape.width, '?');
     g_autoptr(Batch) rows = db_select(db, kinds, sql, DB_NO_ARGS, &test_error);

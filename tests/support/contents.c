@@ -8,7 +8,7 @@ typedef struct {
     GPtrArray *lines;
 } Reading;
 
-static bool add_row(void *context, const Value *row, G_GNUC_UNUSED GError **error)
+static bool add_row(void *context, const Value *row, [[maybe_unused]] GError **error)
 {
     Reading *reading = context;
     GString *line = g_string_new(reading->table);
@@ -27,12 +27,12 @@ static bool add_row(void *context, const Value *row, G_GNUC_UNUSED GError **erro
 
 static void add_table(Db *db, const char *table, GPtrArray *lines)
 {
-    g_auto(Arena) arena = {0};
+    g_auto(Arena) arena = {};
     g_autofree char *sql = sql_format("SELECT * FROM %N", table);
     Reading reading = {.table = table, .lines = lines};
     assert_ok(db_describe(db, sql, &arena, &reading.shape, &test_error));
     GString *heading = g_string_new(table);
-    sql_append_columns(heading, &reading.shape, NULL);
+    sql_append_columns(heading, &reading.shape, nullptr);
     g_ptr_array_add(lines, g_string_free(heading, FALSE));
     assert_ok(
         db_stream(db, sql, DB_NO_ARGS, &reading.shape, (DbSink){add_row, &reading}, &test_error));

@@ -4,7 +4,8 @@
 #include "tui/console/launch.h"
 #include "tui/text.h"
 
-enum { PATIENCE = 60 * G_TIME_SPAN_SECOND, MOST_ROWS = 1000 };
+constexpr int PATIENCE = 60 * G_TIME_SPAN_SECOND;
+constexpr int MOST_ROWS = 1000;
 
 App *driven;
 static int width, height;
@@ -29,7 +30,7 @@ const char *driver_screen(void)
 
 static bool is_busy(void)
 {
-    size_t count = launch_pending(driven) != NULL;
+    size_t count = launch_pending(driven) != nullptr;
     for (TaskQueue queue = 0; queue < TASK_QUEUE_COUNT; queue++) {
         count += tasks_pending(driven->tasks, queue);
     }
@@ -42,7 +43,7 @@ static void run_until(const char *words)
     gint64 end = g_get_monotonic_time() + PATIENCE;
     for (;;) {
         app_step(driven);
-        if (words ? strstr(driver_screen(), words) != NULL : !is_busy()) {
+        if (words ? strstr(driver_screen(), words) != nullptr : !is_busy()) {
             driver_screen();
             return;
         }
@@ -62,7 +63,7 @@ void driver_await(const char *words)
 void driver_settle(void)
 {
     app_refresh(driven);
-    run_until(NULL);
+    run_until(nullptr);
 }
 
 void driver_open(const char *target, bool read_only)
@@ -70,7 +71,7 @@ void driver_open(const char *target, bool read_only)
     driver_close();
     text_use_locale("C.UTF-8");
     AppOptions options = {target ? target : fixture_target(), read_only,
-                          g_getenv("STARKEEP_PROGRAM"), NULL};
+                          g_getenv("STARKEEP_PROGRAM"), nullptr};
     assert_ok(driven = app_new(&options, &test_error));
     driver_resize(80, 24);
     driver_settle();
@@ -90,7 +91,7 @@ static void press_keys(const char *keys, bool waits)
         assert_int_not_equal(press.code, 0);
         app_press(driven, &press);
         if (waits) {
-            run_until(NULL);
+            run_until(nullptr);
         }
     }
 }
@@ -110,13 +111,13 @@ void driver_type(const char *text)
     for (; *text; text = g_utf8_next_char(text)) {
         app_press(driven, &(Press){.code = g_utf8_get_char(text)});
     }
-    run_until(NULL);
+    run_until(nullptr);
 }
 
 void driver_paste(const char *text)
 {
     app_press(driven, &(Press){.code = PRESS_PASTE, .text = text});
-    run_until(NULL);
+    run_until(nullptr);
 }
 
 const char *driver_line(const char *words)
@@ -129,7 +130,7 @@ const char *driver_line(const char *words)
     while (start > screen && start[-1] != '\n') {
         start--;
     }
-    GString *line = g_string_new(NULL);
+    GString *line = g_string_new(nullptr);
     for (const char *at = start; *at != '\n'; at++) {
         if (*at != ' ' || (line->len && at[-1] != ' ')) {
             g_string_append_c(line, *at);

@@ -2,12 +2,12 @@
 
 #include "core/model/outline.h"
 
-enum { MOST_ROWS = 200 };
+constexpr int MOST_ROWS = 200;
 
 void filling_go_to(const char *label)
 {
     g_autofree char *escaped = g_regex_escape_string(label, -1);
-    g_autofree char *pattern = g_strconcat("^▸[ ✗▶▼+]*", escaped, "( |$)", NULL);
+    g_autofree char *pattern = g_strconcat("^▸[ ✗▶▼+]*", escaped, "( |$)", nullptr);
     for (int i = 0; !g_regex_match_simple(pattern, driver_selected(), 0, 0); i++) {
         if (i == MOST_ROWS) {
             test_stop(__FILE__, __LINE__, "no row is called %s:\n%s", label, driver_screen());

@@ -25,7 +25,7 @@ int fixture_setup(void **state)
 
 int fixture_teardown(void **state)
 {
-    instant_set_clock(NULL);
+    instant_set_clock(nullptr);
     run_result_clear(&newest_result);
     g_clear_pointer(&fixture, warehouse_close);
     return target_teardown(state);
@@ -34,26 +34,25 @@ int fixture_teardown(void **state)
 bool fixture_apply(const char *yaml, GError **error)
 {
     g_autoptr(Doc) doc = doc_parse(yaml, strlen(yaml), "model.yml", error);
-    return doc && apply_model(fixture, doc, &(ApplyOptions){.label = "model.yml"}, NULL, error);
+    return doc && apply_model(fixture, doc, &(ApplyOptions){.label = "model.yml"}, nullptr, error);
 }
 
-static void keep_result(void *failure, const char *input, const RunResult *result,
+static void keep_result(void *failure, [[maybe_unused]] const char *input, const RunResult *result,
                         const GError *error)
 {
-    (void)input;
     newest_result = *result;
     newest_result.message = g_strdup(result->message);
-    *(GError **)failure = error ? g_error_copy(error) : NULL;
+    *(GError **)failure = error ? g_error_copy(error) : nullptr;
 }
 
 bool fixture_load(const char *entity, const char *csv, int day, const char *flags, GError **error)
 {
-    GError *failure = NULL;
+    GError *failure = nullptr;
     g_autoptr(Doc) overrides = doc_map();
-    g_auto(GStrv) key = NULL;
+    g_auto(GStrv) key = nullptr;
     FilesRequest request = {
         .entity = entity,
-        .paths = (const char *[]){csv ? folder_write("input.csv", csv) : NULL, NULL},
+        .paths = (const char *[]){csv ? folder_write("input.csv", csv) : nullptr, nullptr},
         .overrides = overrides,
         .as_of = day ? fixture_day(day) : INSTANT_NONE,
         .finished = keep_result,
@@ -103,12 +102,12 @@ static void append_value(GString *text, const Value *value)
 
 const char *fixture_query(const char *sql)
 {
-    g_auto(Arena) arena = {0};
-    DbTable shape = {0};
+    g_auto(Arena) arena = {};
+    DbTable shape = {};
     assert_ok(db_describe(fixture->db, sql, &arena, &shape, &test_error));
     g_autoptr(Batch) rows = batch_new(shape.width);
     assert_ok(db_stream(fixture->db, sql, DB_NO_ARGS, &shape, db_sink_batch(rows), &test_error));
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (size_t i = 0; i < rows->count * rows->width; i++) {
         if (i) {
             g_string_append_c(text, i % rows->width ? '|' : ' ');
@@ -120,7 +119,7 @@ const char *fixture_query(const char *sql)
 
 const char *fixture_versions(const char *entity, const char *columns)
 {
-    g_autofree char *id = g_strconcat(entity, "_key", NULL);
+    g_autofree char *id = g_strconcat(entity, "_key", nullptr);
     g_autofree char *sql =
         sql_format("SELECT %s, valid_from, valid_to FROM %N WHERE %N > 0 ORDER BY 1, valid_from",
                    columns, entity, id);

@@ -8,24 +8,22 @@
 static char *folder, *previous;
 static GPtrArray *kept;
 
-int folder_setup(void **state)
+int folder_setup(void **)
 {
-    (void)state;
     previous = g_get_current_dir();
-    folder = g_dir_make_tmp("starkeep-test-XXXXXX", NULL);
+    folder = g_dir_make_tmp("starkeep-test-XXXXXX", nullptr);
     kept = g_ptr_array_new_with_free_func(g_free);
     return folder ? chdir(folder) : -1;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+static int remove_entry(const char *path, [[maybe_unused]] const struct stat *status,
+                        [[maybe_unused]] int kind, [[maybe_unused]] struct FTW *walk)
 {
-    (void)status, (void)kind, (void)walk;
     return remove(path);
 }
 
-int folder_teardown(void **state)
+int folder_teardown(void **)
 {
-    (void)state;
     int failed = chdir(previous) || nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     g_clear_pointer(&folder, g_free);
     g_clear_pointer(&previous, g_free);

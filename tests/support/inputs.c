@@ -18,7 +18,7 @@ Input *inputs_open(const char *path, const char *key, const char *settings, GErr
     g_autoptr(GPtrArray) wanted = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     g_auto(GStrv) names = g_strsplit(key ? key : "", ",", -1);
     for (GStrv name = names; *name; name++) {
-        g_ptr_array_add(wanted, g_strdupv((char *[]){*name, NULL}));
+        g_ptr_array_add(wanted, g_strdupv((char *[]){*name, nullptr}));
     }
     return input_open(path, &(InputOptions){wanted, read, "."}, error);
 }
@@ -28,7 +28,7 @@ const char *inputs_text(Input *input, GError **error)
     g_autofree char *header = g_strjoinv("|", (GStrv)input_header(input));
     GString *text = g_string_new(header);
     g_autoptr(InputCursor) cursor = input_cursor_new(input);
-    GError *fault = NULL;
+    GError *fault = nullptr;
     for (RawRow row; input_cursor_next(cursor, &row, &fault);) {
         g_string_append_printf(text, " %" G_GINT64_FORMAT ":", row.line);
         for (size_t i = 0; i < row.count; i++) {
@@ -40,13 +40,13 @@ const char *inputs_text(Input *input, GError **error)
     if (fault) {
         g_propagate_error(error, fault);
     }
-    return fault ? NULL : kept;
+    return fault ? nullptr : kept;
 }
 
 const char *inputs_read(const char *path, const char *key, const char *settings, GError **error)
 {
     g_autoptr(Input) input = inputs_open(path, key, settings, error);
-    return input ? inputs_text(input, error) : NULL;
+    return input ? inputs_text(input, error) : nullptr;
 }
 
 const char *inputs_repeat(const char *text, size_t count)

@@ -17,7 +17,7 @@ static Instant stopped_clock(void)
 Instant jobs_time(const char *time)
 {
     Instant instant = 0;
-    assert_ok(parse_time(time, NULL, &instant, &test_error));
+    assert_ok(parse_time(time, nullptr, &instant, &test_error));
     return instant;
 }
 
@@ -51,7 +51,7 @@ typedef struct {
     GString *runs, *notes;
 } Log;
 
-static void log_run(void *context, const Job *job, G_GNUC_UNUSED const char *input,
+static void log_run(void *context, const Job *job, [[maybe_unused]] const char *input,
                     const RunResult *result, const GError *error)
 {
     const Log *log = context;
@@ -72,7 +72,7 @@ static void log_note(void *context, const char *name, const char *note, bool is_
 
 const char *jobs_log_on(Warehouse *warehouse, JobsRequest request)
 {
-    Log log = {g_string_new(NULL), g_string_new(NULL)};
+    Log log = {g_string_new(nullptr), g_string_new(nullptr)};
     request.listener.finished = log_run;
     request.listener.noted = log_note;
     request.listener.context = &log;
@@ -95,7 +95,7 @@ const char *jobs_standing(const char *name)
 {
     g_autoptr(JobsStatus) all = jobs_status(fixture, LOOK_FOLDERS, &test_error);
     assert_ok(all);
-    const GArray *statuses = model_job(all->model, name, NULL) ? all->jobs : all->flows;
+    const GArray *statuses = model_job(all->model, name, nullptr) ? all->jobs : all->flows;
     for (guint i = 0; i < statuses->len; i++) {
         const JobStatus *status = &g_array_index(statuses, JobStatus, i);
         if (strcmp(status->name, name) == 0) {
@@ -108,10 +108,10 @@ const char *jobs_standing(const char *name)
 
 const char *jobs_slice_states(const char *job, size_t most)
 {
-    g_autoptr(GArray) slices =
-        job_slices(fixture, model_job(fixture->model, job, NULL), LOOK_FOLDERS, most, &test_error);
+    g_autoptr(GArray) slices = job_slices(fixture, model_job(fixture->model, job, nullptr),
+                                          LOOK_FOLDERS, most, &test_error);
     assert_ok(slices);
-    GString *states = g_string_new(NULL);
+    GString *states = g_string_new(nullptr);
     for (guint i = 0; i < slices->len; i++) {
         g_string_append_printf(states, "%s%s", i ? " " : "",
                                slice_state_name(g_array_index(slices, JobSlice, i).state));

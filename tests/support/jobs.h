@@ -18,9 +18,9 @@ void jobs_change_source(const char *format, ...) G_GNUC_PRINTF(1, 2);
 const char *jobs_log(JobsRequest request);
 const char *jobs_log_on(Warehouse *warehouse, JobsRequest request);
 #define assert_runs(runs, ...) \
-    assert_string_equal(jobs_log(JOBS_REQUEST(.listener = {0}, __VA_ARGS__)), runs)
-#define NAMES(...) .names = ((const char *const[]){__VA_ARGS__, NULL})
-#define ALL_JOBS .names = NULL
+    assert_string_equal(jobs_log(JOBS_REQUEST(.listener = {}, __VA_ARGS__)), runs)
+#define NAMES(...) .names = ((const char *const[]){__VA_ARGS__, nullptr})
+#define ALL_JOBS .names = nullptr
 /* The notes and the failures of the last request, a line each. */
 const char *jobs_notes(void);
 

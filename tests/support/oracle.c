@@ -1,6 +1,5 @@
 #include "tests/support/oracle.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 static bool chance(GRand *random, int percent)
@@ -50,7 +49,7 @@ void oracle_next_snapshot(GRand *random, const Oracle *oracle, int day, OracleIn
 {
     *input = (OracleInput){chance(random, 85) ? INPUT_SNAPSHOT : INPUT_OPEN_SNAPSHOT, .day = day};
     for (int member = 0; member < ORACLE_MEMBERS; member++) {
-        Saying latest = {0};
+        Saying latest = {};
         for (int earlier = 1; earlier < day; earlier++) {
             latest = oracle->seen[member][earlier].said ? oracle->seen[member][earlier] : latest;
         }
@@ -59,7 +58,7 @@ void oracle_next_snapshot(GRand *random, const Oracle *oracle, int day, OracleIn
         } else if (!latest.said || chance(random, 4)) {
             latest = oracle_random_row(random);
         }
-        input->rows[member][day] = latest.said == SAID_ABSENT ? (Saying){0} : latest;
+        input->rows[member][day] = latest.said == SAID_ABSENT ? (Saying){} : latest;
     }
 }
 
@@ -103,7 +102,7 @@ static int periods_of(const Saying *seen, Period *periods)
     int count = 0, first = 0, overwritten = 0;
     for (int day = 1; day <= ORACLE_DAYS; day++) {
         const int *values = seen[day].values;
-        Period *last = count ? &periods[count - 1] : NULL;
+        Period *last = count ? &periods[count - 1] : nullptr;
         bool is_open = last && last->to == ORACLE_OPEN;
         bool present = seen[day].said == SAID_PRESENT;
         if (present && is_open && last->values[COLUMN_A] == values[COLUMN_A] &&
@@ -144,7 +143,7 @@ static void append_number(GString *text, char separator, int number, const char 
 
 char *oracle_versions(const Oracle *oracle)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (int member = 0; member < ORACLE_MEMBERS; member++) {
         Period periods[ORACLE_DAYS];
         int count = periods_of(oracle->seen[member], periods);

@@ -4,7 +4,9 @@
 
 #include "tests/support/test.h"
 
-enum { ORACLE_MEMBERS = 24, ORACLE_DAYS = 9, ORACLE_OPEN = ORACLE_DAYS + 1 };
+constexpr int ORACLE_MEMBERS = 24;
+constexpr int ORACLE_DAYS = 9;
+constexpr int ORACLE_OPEN = ORACLE_DAYS + 1;
 enum { COLUMN_A, COLUMN_B, COLUMN_OVERWRITE, COLUMN_LATEST, COLUMN_FIRST, ORACLE_COLUMNS };
 
 /* The entity `d`, less its closing brace. */

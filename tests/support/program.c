@@ -7,7 +7,7 @@
 static char project[PATH_MAX];
 
 /* Tests start in the project's folder, and then move to their own. */
-__attribute__((constructor)) static void remember_project(void)
+[[gnu::constructor]] static void remember_project(void)
 {
     if (!getcwd(project, sizeof project)) {
         abort();
@@ -19,8 +19,8 @@ static GStrv program_environment(void)
     const char *given = g_getenv("STARKEEP_PROGRAM");
     g_autofree char *program = g_canonicalize_filename(given ? given : "build/starkeep", project);
     g_autofree char *folder = g_path_get_dirname(program);
-    g_autofree char *path = g_strconcat(folder, ":", g_getenv("PATH"), NULL);
-    g_autofree char *data = g_canonicalize_filename("data", NULL);
+    g_autofree char *path = g_strconcat(folder, ":", g_getenv("PATH"), nullptr);
+    g_autofree char *data = g_canonicalize_filename("data", nullptr);
     GStrv environment = g_environ_unsetenv(g_get_environ(), "STARKEEP_DB");
     environment = g_environ_setenv(environment, "XDG_DATA_HOME", data, TRUE);
     environment = g_environ_setenv(environment, "PROJECT", project, TRUE);
@@ -30,12 +30,12 @@ static GStrv program_environment(void)
 Outcome program_shell(const char *line)
 {
     g_auto(GStrv) environment = program_environment();
-    g_auto(GStrv) words = g_strdupv((char **)(const char *[]){"/bin/sh", "-c", line, NULL});
-    char *out = NULL;
-    char *err = NULL;
+    g_auto(GStrv) words = g_strdupv((char **)(const char *[]){"/bin/sh", "-c", line, nullptr});
+    char *out = nullptr;
+    char *err = nullptr;
     int status = 0;
-    assert_ok(g_spawn_sync(NULL, words, environment, G_SPAWN_DEFAULT, NULL, NULL, &out, &err,
-                           &status, &test_error));
+    assert_ok(g_spawn_sync(nullptr, words, environment, G_SPAWN_DEFAULT, nullptr, nullptr, &out,
+                           &err, &status, &test_error));
     return (Outcome){WIFEXITED(status) ? WEXITSTATUS(status) : -1, folder_keep(out),
                      folder_keep(err)};
 }
@@ -56,7 +56,7 @@ const char *program_output(const char *format, ...)
 
 Outcome program_expect(int status, const char *arguments, const char *file, int line)
 {
-    Outcome outcome = program_shell(folder_keep(g_strconcat("starkeep ", arguments, NULL)));
+    Outcome outcome = program_shell(folder_keep(g_strconcat("starkeep ", arguments, nullptr)));
     if (outcome.status != status) {
         test_stop(file, line, "`%s` exited %d, not %d: %s", arguments, outcome.status, status,
                   outcome.err);
@@ -67,22 +67,22 @@ Outcome program_expect(int status, const char *arguments, const char *file, int 
 GPid program_start(const char *arguments)
 {
     g_auto(GStrv) environment = program_environment();
-    g_autofree char *line = g_strconcat("exec starkeep ", arguments, NULL);
-    g_auto(GStrv) words = g_strdupv((char **)(const char *[]){"/bin/sh", "-c", line, NULL});
+    g_autofree char *line = g_strconcat("exec starkeep ", arguments, nullptr);
+    g_auto(GStrv) words = g_strdupv((char **)(const char *[]){"/bin/sh", "-c", line, nullptr});
     GPid process = 0;
-    assert_ok(g_spawn_async(NULL, words, environment, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
-                            &process, &test_error));
+    assert_ok(g_spawn_async(nullptr, words, environment, G_SPAWN_DO_NOT_REAP_CHILD, nullptr,
+                            nullptr, &process, &test_error));
     return process;
 }
 
 const char *program_project_path(const char *path)
 {
-    return folder_keep(g_build_filename(project, path, NULL));
+    return folder_keep(g_build_filename(project, path, nullptr));
 }
 
 const char *program_project_file(const char *path)
 {
-    char *text = NULL;
-    assert_ok(g_file_get_contents(program_project_path(path), &text, NULL, &test_error));
+    char *text = nullptr;
+    assert_ok(g_file_get_contents(program_project_path(path), &text, nullptr, &test_error));
     return folder_keep(text);
 }

@@ -24,6 +24,6 @@ void star_load(void)
          "sale,id,sold\n1,A1,2024-01-02\n2,A1,2024-01-06\n3,B2,2024-01-06\n4,Z9,2024-01-07\n", 10},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(loads); i++) {
-        assert_ok(fixture_load(loads[i].entity, loads[i].csv, loads[i].day, NULL, &test_error));
+        assert_ok(fixture_load(loads[i].entity, loads[i].csv, loads[i].day, nullptr, &test_error));
     }
 }

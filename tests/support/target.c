@@ -14,12 +14,12 @@ static GArray *schemas;
 static const char *server_in(const char *variable)
 {
     const char *server = g_getenv(variable);
-    return server && *server ? server : NULL;
+    return server && *server ? server : nullptr;
 }
 
 bool target_is_postgres(void)
 {
-    return server_in(SERVER_VARIABLE) != NULL;
+    return server_in(SERVER_VARIABLE) != nullptr;
 }
 
 const char *target_new_on(const char *variable)
@@ -28,7 +28,7 @@ const char *target_new_on(const char *variable)
     if (!server) {
         print_message("skipped: $%s names no server\n", variable);
         skip();
-        return NULL;
+        return nullptr;
     }
     /* Not from the shared generator, which a test may have seeded. */
     g_autoptr(GRand) random = g_rand_new();
@@ -39,7 +39,7 @@ const char *target_new_on(const char *variable)
     schemas = schemas ? schemas : g_array_new(FALSE, FALSE, sizeof(Schema));
     g_array_append_val(schemas, schema);
     return folder_keep(g_strconcat(server, strchr(server, '?') ? "&" : "?",
-                                   "options=-csearch_path%3D", schema.name, NULL));
+                                   "options=-csearch_path%3D", schema.name, nullptr));
 }
 
 const char *target_new(const char *file)
@@ -57,9 +57,9 @@ void target_need_sqlite(void)
 /* A test that failed may have left a transaction open, which must not hang the others. */
 static bool drop_schema(const Schema *schema)
 {
-    g_autoptr(Db) db = db_open(schema->server, DB_WRITE, NULL);
-    return db && sql_run(db, NULL, "SET lock_timeout = '5s'") &&
-           sql_run(db, NULL, "DROP SCHEMA %N CASCADE", schema->name);
+    g_autoptr(Db) db = db_open(schema->server, DB_WRITE, nullptr);
+    return db && sql_run(db, nullptr, "SET lock_timeout = '5s'") &&
+           sql_run(db, nullptr, "DROP SCHEMA %N CASCADE", schema->name);
 }
 
 int target_teardown(void **state)

@@ -36,5 +36,5 @@ void test_check_fails(bool ok, const char *words, const char *file, int line)
 uint32_t test_seed(void)
 {
     const char *seed = g_getenv("STARKEEP_TEST_SEED");
-    return seed ? (uint32_t)g_ascii_strtoull(seed, NULL, 10) : 1;
+    return seed ? (uint32_t)g_ascii_strtoull(seed, nullptr, 10) : 1;
 }

@@ -8,7 +8,6 @@
 
 #include <cmocka.h>
 #include <glib.h>
-#include <stdbool.h>
 
 /* The error of the call under assert_ok or assert_fails: pass `&test_error`. */
 extern GError *test_error;
@@ -18,7 +17,8 @@ extern GError *test_error;
 #define assert_fails(call, words) test_check_fails(!!(call), words, __FILE__, __LINE__)
 #define assert_contains(text, words) test_check_contains(text, words, __FILE__, __LINE__)
 
-G_NORETURN void test_stop(const char *file, int line, const char *format, ...) G_GNUC_PRINTF(3, 4);
+[[noreturn]] void test_stop(const char *file, int line, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 void test_check_fails(bool ok, const char *words, const char *file, int line);
 void test_check_contains(const char *text, const char *words, const char *file, int line);
 

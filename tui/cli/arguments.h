@@ -13,7 +13,7 @@ typedef struct {
 /* The flags that every command takes, and those of every listing. */
 extern const GOptionEntry arguments_common_flags[], arguments_listing_flags[];
 
-enum { FLAG_LISTS = 3 };
+constexpr int FLAG_LISTS = 3;
 
 typedef struct {
     const GOptionEntry *lists[FLAG_LISTS]; /* some may be NULL */

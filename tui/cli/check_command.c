@@ -50,7 +50,7 @@ static void keep_pending(void *context, const Job *job, int64_t count, const cha
 
 static char *summary_line(const char *entity, const CheckSummary *summary)
 {
-    GString *line = g_string_new(NULL);
+    GString *line = g_string_new(nullptr);
     g_string_printf(line, "%s: %" PRId64 " row%s, %" PRId64 " fault%s", entity, summary->rows,
                     plural(summary->rows), summary->faults, plural(summary->faults));
     if (summary->not_arrived) {
@@ -94,7 +94,7 @@ static bool run_check(Call *call, GError **error)
         {"row", {.kind = VALUE_INTEGER}},
         {"fault", {.kind = VALUE_TEXT}},
     };
-    static const DbTable shape = {NULL, columns, G_N_ELEMENTS(columns)};
+    static const DbTable shape = {nullptr, columns, G_N_ELEMENTS(columns)};
     g_autoptr(Output) output = output_new(stdout, &shape, &call->output);
     g_autoptr(GArray) summaries = g_array_new(FALSE, FALSE, sizeof(CheckSummary));
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
@@ -132,7 +132,7 @@ const Command check_command = {
     .examples = "check\n"
                 "check --source\n"
                 "check customer sales --format json",
-    .flags = (const GOptionEntry[]){FLAG("source", NONE, &with_source, NULL,
+    .flags = (const GOptionEntry[]){FLAG("source", NONE, &with_source, nullptr,
                                          "Also compare it with each job's source"),
                                     G_OPTION_ENTRY_NULL},
     .lists = true,

@@ -3,7 +3,7 @@
 #include "core/input/parse.h"
 #include "tui/cli/say.h"
 
-static void say_waiting(G_GNUC_UNUSED void *context)
+static void say_waiting([[maybe_unused]] void *context)
 {
     say_message("waiting for another process that is changing the warehouse");
 }
@@ -17,7 +17,7 @@ bool call_connect(Call *call, DbMode mode, GError **error)
     if (call->warehouse) {
         call->warehouse->on_wait = say_waiting;
     }
-    return call->warehouse != NULL;
+    return call->warehouse != nullptr;
 }
 
 bool call_open(Call *call, DbMode mode, GError **error)
@@ -48,14 +48,14 @@ void call_record(Call *call, ExitStatus status)
 
 bool call_parse_number(const char *text, const char *what, int64_t *number, GError **error)
 {
-    return g_ascii_string_to_signed(text, 10, 0, INT64_MAX, number, NULL) ||
+    return g_ascii_string_to_signed(text, 10, 0, INT64_MAX, number, nullptr) ||
            FAIL_AS(error, ERROR_USAGE, "%s must be a whole number, not '%s'", what, text);
 }
 
 bool call_parse_time(const Call *call, const char *text, const char *what, Instant *time,
                      GError **error)
 {
-    g_autoptr(GError) cause = NULL;
+    g_autoptr(GError) cause = nullptr;
     *time = INSTANT_NONE;
     return !text || parse_time(text, call->warehouse->model->zone, time, &cause) ||
            FAIL_AS(error, ERROR_USAGE, "%s: %s", what, cause->message);

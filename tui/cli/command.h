@@ -31,10 +31,8 @@ typedef struct {
     bool (*run)(Call *call, GError **error);
 } Command;
 
-#define FLAG(name, kind, place, value, help)                        \
-    {                                                               \
-        (name), 0, 0, G_OPTION_ARG_##kind, (place), (help), (value) \
-    }
+#define FLAG(name, kind, place, value, help) \
+    {(name), 0, 0, G_OPTION_ARG_##kind, (place), (help), (value)}
 
 /* Opens `call->warehouse`. With DB_READ, the rest of the call sees one state of it. */
 bool call_open(Call *call, DbMode mode, GError **error);

@@ -4,48 +4,48 @@
 
 const CommandEntry commands[] = {
     {"Start", &demo_command},
-    {NULL, &help_command},
+    {nullptr, &help_command},
 
     {"Model", &import_command},
-    {NULL, &apply_command},
-    {NULL, &export_command},
+    {nullptr, &apply_command},
+    {nullptr, &export_command},
 
     {"Load", &load_command},
-    {NULL, &recycle_command},
-    {NULL, &discard_command},
+    {nullptr, &recycle_command},
+    {nullptr, &discard_command},
 
     {"Jobs", &run_command},
-    {NULL, &agent_command},
-    {NULL, &jobs_command},
-    {NULL, &enable_command},
-    {NULL, &disable_command},
-    {NULL, &skip_command},
+    {nullptr, &agent_command},
+    {nullptr, &jobs_command},
+    {nullptr, &enable_command},
+    {nullptr, &disable_command},
+    {nullptr, &skip_command},
 
     {"Look", &rows_command},
-    {NULL, &history_command},
-    {NULL, &runs_command},
-    {NULL, &diff_command},
-    {NULL, &rejects_command},
-    {NULL, &check_command},
+    {nullptr, &history_command},
+    {nullptr, &runs_command},
+    {nullptr, &diff_command},
+    {nullptr, &rejects_command},
+    {nullptr, &check_command},
 
     {"Repair", &undo_command},
-    {NULL, &reset_command},
-    {NULL, &erase_command},
-    {NULL, &drop_command},
-    {NULL, &backup_command},
-    {NULL, &copy_command},
+    {nullptr, &reset_command},
+    {nullptr, &erase_command},
+    {nullptr, &drop_command},
+    {nullptr, &backup_command},
+    {nullptr, &copy_command},
 
     {"Runs of other programs", &mapping_add_command},
-    {NULL, &mapping_begin_command},
-    {NULL, &mapping_end_command},
+    {nullptr, &mapping_begin_command},
+    {nullptr, &mapping_end_command},
 
     {"For shells", &complete_command},
-    {NULL, NULL},
+    {nullptr, nullptr},
 };
 
 const Command *commands_find(const char *const *words, size_t *used, GError **error)
 {
-    g_autoptr(GString) choices = g_string_new(NULL);
+    g_autoptr(GString) choices = g_string_new(nullptr);
     g_auto(Suggestion) suggestion = suggestion_for(words[0]);
     for (const CommandEntry *entry = commands; entry->command; entry++) {
         g_auto(GStrv) name = g_strsplit(entry->command->name, " ", 2);
@@ -63,5 +63,5 @@ const Command *commands_find(const char *const *words, size_t *used, GError **er
     } else {
         suggestion_refuse(&suggestion, "command", error);
     }
-    return NULL;
+    return nullptr;
 }

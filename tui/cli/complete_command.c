@@ -37,24 +37,24 @@ static const GOptionEntry *find_flag(const Command *command, const char *word)
             }
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static void read_word(Line *line, const char *word)
 {
     if (line->open) {
         line->target = strcmp(line->open->long_name, "db") == 0 ? word : line->target;
-        line->open = NULL;
+        line->open = nullptr;
     } else if (g_str_has_prefix(word, "--db=")) {
         line->target = strchr(word, '=') + 1;
     } else if (arguments_is_flag(word)) {
         const GOptionEntry *flag = find_flag(line->command, word);
-        line->open = flag && flag->arg != G_OPTION_ARG_NONE ? flag : NULL;
+        line->open = flag && flag->arg != G_OPTION_ARG_NONE ? flag : nullptr;
     } else {
         g_ptr_array_add(line->plain, (char *)word);
         if (!line->command) {
             size_t used = 0;
-            line->command = commands_find((const char *const *)line->plain->pdata, &used, NULL);
+            line->command = commands_find((const char *const *)line->plain->pdata, &used, nullptr);
             g_ptr_array_remove_range(line->plain, 0, (guint)used);
         }
     }
@@ -65,7 +65,7 @@ static void offer_flags(const Line *line)
     KnownFlags known = arguments_known_flags(line->command);
     for (size_t i = 0; i < FLAG_LISTS; i++) {
         for (const GOptionEntry *flag = known.lists[i]; flag && flag->long_name; flag++) {
-            g_autofree char *name = g_strconcat("--", flag->long_name, NULL);
+            g_autofree char *name = g_strconcat("--", flag->long_name, nullptr);
             offer(line, name);
         }
     }
@@ -73,7 +73,7 @@ static void offer_flags(const Line *line)
 
 static void offer_commands(const Line *line)
 {
-    g_autofree char *previous = NULL;
+    g_autofree char *previous = nullptr;
     for (const CommandEntry *entry = commands; entry->command; entry++) {
         g_auto(GStrv) name = g_strsplit(entry->command->name, " ", 2);
         if (line->plain->len == 0 && g_strcmp0(name[0], previous) != 0) {
@@ -92,13 +92,13 @@ static void offer_definitions(const Line *line, const char *placeholder)
 {
     static const char *const sections[][2] = {
         {"ENTITY", "entities"}, {"JOB", "jobs"}, {"FLOW", "flows"}, {"SOURCE", "sources"}};
-    g_autoptr(Warehouse) warehouse = NULL;
+    g_autoptr(Warehouse) warehouse = nullptr;
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
         if (!strstr(placeholder, sections[i][0])) {
             continue;
         }
-        warehouse = warehouse ? warehouse : warehouse_open(line->target, DB_READ, NULL);
-        const Doc *section = warehouse ? doc_get(warehouse->model->doc, sections[i][1]) : NULL;
+        warehouse = warehouse ? warehouse : warehouse_open(line->target, DB_READ, nullptr);
+        const Doc *section = warehouse ? doc_get(warehouse->model->doc, sections[i][1]) : nullptr;
         for (size_t j = 0; j < doc_count(section); j++) {
             offer(line, doc_item(section, j)->key);
         }
@@ -107,7 +107,7 @@ static void offer_definitions(const Line *line, const char *placeholder)
 
 static void offer_values(const Line *line)
 {
-    const Setting *setting = setting_find(SCOPE_INPUT, line->open->long_name, NULL);
+    const Setting *setting = setting_find(SCOPE_INPUT, line->open->long_name, nullptr);
     g_autofree char *placeholder = g_ascii_strup(line->open->long_name, -1);
     if (setting && setting->choices) {
         offer_all(line, setting->choices);
@@ -131,9 +131,9 @@ static void offer_arguments(const Line *line)
     }
 }
 
-static bool run_complete(Call *call, G_GNUC_UNUSED GError **error)
+static bool run_complete(Call *call, [[maybe_unused]] GError **error)
 {
-    g_autoptr(GPtrArray) plain = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GPtrArray) plain = g_ptr_array_new_null_terminated(1, nullptr, TRUE);
     Line line = {.last = call->args[call->count - 1], .target = call->target, .plain = plain};
     for (size_t i = 0; i + 1 < call->count; i++) {
         read_word(&line, call->args[i]);

@@ -7,7 +7,7 @@
 static void say_what_is_left(Copy *copy)
 {
     if (copy->left && copy->left->len) {
-        g_ptr_array_add(copy->left, NULL);
+        g_ptr_array_add(copy->left, nullptr);
         g_autofree char *names = g_strjoinv(", ", (GStrv)copy->left->pdata);
         say_message("these tables and views aren't Starkeep's, and weren't copied: %s", names);
     }

@@ -97,7 +97,7 @@ static bool run_diff(Call *call, GError **error)
         {"key", {.kind = VALUE_BLOB}},    {"before", {.kind = VALUE_BLOB}},
         {"after", {.kind = VALUE_BLOB}},
     };
-    static const DbTable shape = {NULL, columns, G_N_ELEMENTS(columns)};
+    static const DbTable shape = {nullptr, columns, G_N_ELEMENTS(columns)};
     int64_t run_no;
     if (!call_parse_number(call->args[0], "RUN_NO", &run_no, error) ||
         !call_open(call, DB_READ, error)) {
@@ -107,11 +107,12 @@ static bool run_diff(Call *call, GError **error)
     if (!diff) {
         return false;
     }
-    call->output.model = diff->layout->entity->kind == ENTITY_CALENDAR ? NULL : diff->layout->model;
+    call->output.model =
+        diff->layout->entity->kind == ENTITY_CALENDAR ? nullptr : diff->layout->model;
     g_autoptr(Output) output = output_new(stdout, &shape, &call->output);
-    g_autoptr(GString) key = g_string_new(NULL);
-    g_autoptr(GString) before = g_string_new(NULL);
-    g_autoptr(GString) after = g_string_new(NULL);
+    g_autoptr(GString) key = g_string_new(nullptr);
+    g_autoptr(GString) before = g_string_new(nullptr);
+    g_autoptr(GString) after = g_string_new(nullptr);
     DiffPrinter printer = {diff, &call->output, output, {key, before, after}};
     return diff_stream(diff, print_change, &printer, error) && output_finish(output, error);
 }

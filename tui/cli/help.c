@@ -4,13 +4,13 @@
 #include "tui/cli/commands.h"
 #include "tui/cli/man_page.h"
 
-enum { NAME_CELLS = 27 };
+constexpr int NAME_CELLS = 27;
 
 static gboolean wants_man_page;
 
 static void print_item(const char *prefix, const char *name, const char *value, const char *help)
 {
-    g_autofree char *left = g_strconcat(prefix, name, " ", value, NULL);
+    g_autofree char *left = g_strconcat(prefix, name, " ", value, nullptr);
     printf("  %-*s%s\n", NAME_CELLS, left, help);
 }
 
@@ -33,7 +33,7 @@ static void print_commands(void)
 
 void help_print(const Command *command)
 {
-    g_autofree char *usage = g_strjoin(" ", command->name, command->arguments, NULL);
+    g_autofree char *usage = g_strjoin(" ", command->name, command->arguments, nullptr);
     printf("Usage: starkeep [--db TARGET] %s [FLAG...]\n\n%s.\n", usage, command->summary);
     if (command->details) {
         printf("\n%s\n", command->details);
@@ -43,7 +43,7 @@ void help_print(const Command *command)
     }
     printf("\nFlags:\n");
     print_flags(command->flags);
-    print_flags(command->lists ? arguments_listing_flags : NULL);
+    print_flags(command->lists ? arguments_listing_flags : nullptr);
     print_flags(arguments_common_flags);
     printf("\nExamples:\n");
     g_auto(GStrv) examples = g_strsplit(command->examples, "\n", -1);
@@ -64,7 +64,7 @@ static bool run_help(Call *call, GError **error)
     if (command) {
         help_print(command);
     }
-    return command != NULL;
+    return command != nullptr;
 }
 
 const Command help_command = {
@@ -74,7 +74,7 @@ const Command help_command = {
     .summary = "Explain a command, with examples",
     .examples = "help load\n"
                 "help --man | man -l -",
-    .flags = (const GOptionEntry[]){FLAG("man", NONE, &wants_man_page, NULL,
+    .flags = (const GOptionEntry[]){FLAG("man", NONE, &wants_man_page, nullptr,
                                          "Print the help of all commands as a man page"),
                                     G_OPTION_ENTRY_NULL},
     .run = run_help,

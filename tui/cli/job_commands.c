@@ -13,7 +13,7 @@ static struct {
     gboolean due, dry_run, force;
 } flags;
 
-static bool is_stopping(G_GNUC_UNUSED void *context)
+static bool is_stopping([[maybe_unused]] void *context)
 {
     return signals_ask_to_end();
 }
@@ -22,7 +22,7 @@ static void say_finished(void *call, const Job *job, const char *input, const Ru
                          const GError *error)
 {
     bool names_input = error && strstr(error->message, input);
-    g_autofree char *label = g_strconcat(job->name, names_input ? NULL : ", ", input, NULL);
+    g_autofree char *label = g_strconcat(job->name, names_input ? nullptr : ", ", input, nullptr);
     run_summary_say(call, job->entity->name, label, result, error);
 }
 
@@ -60,9 +60,9 @@ static bool run_jobs(Call *call, GError **error)
 static const GOptionEntry run_flags[] = {
     FLAG("from", STRING, &flags.from, "TIME", "Load slices and files again from this time"),
     FLAG("until", STRING, &flags.until, "TIME", "Stop before this time"),
-    FLAG("due", NONE, &flags.due, NULL, "Only what a schedule or a retry calls for"),
-    FLAG("force", NONE, &flags.force, NULL, "With names: load even if a guard objects"),
-    FLAG("dry-run", NONE, &flags.dry_run, NULL, "Show what would happen, and store nothing"),
+    FLAG("due", NONE, &flags.due, nullptr, "Only what a schedule or a retry calls for"),
+    FLAG("force", NONE, &flags.force, nullptr, "With names: load even if a guard objects"),
+    FLAG("dry-run", NONE, &flags.dry_run, nullptr, "Show what would happen, and store nothing"),
     G_OPTION_ENTRY_NULL,
 };
 
@@ -84,7 +84,7 @@ const Command run_command = {
 
 static void log_line(const Call *call, const char *name, const char *text)
 {
-    g_autoptr(GString) time = g_string_new(NULL);
+    g_autoptr(GString) time = g_string_new(nullptr);
     Value now = value_timestamp(instant_now() / INSTANT_SECOND * INSTANT_SECOND);
     text_append_value(time, &now, TYPE_OF(VALUE_TIMESTAMP), call->warehouse->model);
     say_result("%s %s: %s", time->str, name, text);
@@ -92,13 +92,14 @@ static void log_line(const Call *call, const char *name, const char *text)
 }
 
 static void log_finished(void *call, const Job *job, const char *input, const RunResult *result,
-                         G_GNUC_UNUSED const GError *error)
+                         [[maybe_unused]] const GError *error)
 {
     g_autofree char *line = run_summary_line(input, result);
     log_line(call, job->name, line);
 }
 
-static void log_noted(void *call, const char *name, const char *note, G_GNUC_UNUSED bool is_fault)
+static void log_noted(void *call, const char *name, const char *note,
+                      [[maybe_unused]] bool is_fault)
 {
     log_line(call, name, note);
 }
@@ -108,10 +109,11 @@ static bool run_agent(Call *call, GError **error)
     if (!call_open(call, DB_WRITE, error)) {
         return false;
     }
-    call->warehouse->on_wait = NULL;
-    g_autofree char *greeting = g_strconcat("started on ", db_label(call->warehouse->db), NULL);
+    call->warehouse->on_wait = nullptr;
+    g_autofree char *greeting = g_strconcat("started on ", db_label(call->warehouse->db), nullptr);
     log_line(call, "agent", greeting);
-    agent_run(call->warehouse, &(JobsListener){NULL, log_finished, log_noted, is_stopping, call});
+    agent_run(call->warehouse,
+              &(JobsListener){nullptr, log_finished, log_noted, is_stopping, call});
     log_line(call, "agent", "stopped");
     return true;
 }
@@ -133,10 +135,10 @@ static bool print_statuses(Output *output, const GArray *statuses, GError **erro
     for (guint i = 0; ok && i < statuses->len; i++) {
         const JobStatus *status = &g_array_index(statuses, JobStatus, i);
         bool has_slices = status->job && (status->job->files || status->job->slice.column);
-        g_autofree char *why = g_strconcat(status->why, status->state == JOB_RETRYING ? "; " : NULL,
-                                           status->failure, NULL);
+        g_autofree char *why = g_strconcat(
+            status->why, status->state == JOB_RETRYING ? "; " : nullptr, status->failure, nullptr);
         const Value row[] = {value_text(status->name),
-                             value_text(status->job ? status->job->entity->name : NULL),
+                             value_text(status->job ? status->job->entity->name : nullptr),
                              value_text(job_state_name(status->state)),
                              value_timestamp(status->loaded_to),
                              has_slices ? value_integer(status->pending) : VALUE_NONE,
@@ -155,9 +157,10 @@ static bool list_jobs(Call *call, GError **error)
         {"pending", {.kind = VALUE_INTEGER}}, {"schedule", {.kind = VALUE_TEXT}},
         {"why", {.kind = VALUE_TEXT}},
     };
-    static const DbTable shape = {NULL, columns, G_N_ELEMENTS(columns)};
-    g_autoptr(JobsStatus) status =
-        call_open(call, DB_READ, error) ? jobs_status(call->warehouse, LOOK_FOLDERS, error) : NULL;
+    static const DbTable shape = {nullptr, columns, G_N_ELEMENTS(columns)};
+    g_autoptr(JobsStatus) status = call_open(call, DB_READ, error)
+                                       ? jobs_status(call->warehouse, LOOK_FOLDERS, error)
+                                       : nullptr;
     if (!status) {
         return false;
     }

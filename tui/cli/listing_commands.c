@@ -40,12 +40,12 @@ static bool run_rows(Call *call, GError **error)
         return false;
     }
     g_autoptr(Listing) listing = listing_rows(call->warehouse, call->args[0], &filter, error);
-    return listing && print_listing(call, listing, NULL, error);
+    return listing && print_listing(call, listing, nullptr, error);
 }
 
 static const GOptionEntry rows_flags[] = {
     FLAG("as-of", STRING, &flags.as_of, "TIME", "The versions that held at that time"),
-    FLAG("all", NONE, &flags.all, NULL, "Every version"),
+    FLAG("all", NONE, &flags.all, nullptr, "Every version"),
     FLAG("where", STRING, &flags.where, "SQL", "Only rows for which the expression is true"),
     G_OPTION_ENTRY_NULL,
 };
@@ -71,9 +71,10 @@ static bool run_history(Call *call, GError **error)
     }
     const Model *model = call->warehouse->model;
     const Entity *entity = model_entity(model, call->args[0], error);
-    g_autoptr(Batch) key = entity ? member_key_parse(model, entity, &call->args[1], error) : NULL;
+    g_autoptr(Batch) key =
+        entity ? member_key_parse(model, entity, &call->args[1], error) : nullptr;
     g_autoptr(Listing) listing =
-        key ? listing_history(call->warehouse, entity->name, batch_row(key, 0), error) : NULL;
+        key ? listing_history(call->warehouse, entity->name, batch_row(key, 0), error) : nullptr;
     return listing && print_listing(call, listing, "no member has that key", error);
 }
 
@@ -96,7 +97,7 @@ static bool run_runs(Call *call, GError **error)
         return false;
     }
     g_autoptr(Listing) listing = listing_runs(call->warehouse, call->args[0]);
-    return print_listing(call, listing, call->count ? "no run has loaded that entity" : NULL,
+    return print_listing(call, listing, call->count ? "no run has loaded that entity" : nullptr,
                          error);
 }
 
@@ -142,15 +143,15 @@ static bool run_rejects(Call *call, GError **error)
         {"line", {.kind = VALUE_INTEGER}}, {"reason", {.kind = VALUE_TEXT}},
         {"row", {.kind = VALUE_BLOB}},
     };
-    static const DbTable shape = {NULL, columns, G_N_ELEMENTS(columns)};
+    static const DbTable shape = {nullptr, columns, G_N_ELEMENTS(columns)};
     if (!call_open(call, DB_READ, error)) {
         return false;
     }
     Warehouse *warehouse = call->warehouse;
     g_autoptr(Listing) listing = listing_rejects(warehouse, call->args[0], error);
-    g_autoptr(Rejects) rejects = listing ? rejects_new(warehouse, call->args[0], error) : NULL;
+    g_autoptr(Rejects) rejects = listing ? rejects_new(warehouse, call->args[0], error) : nullptr;
     g_autoptr(Output) output = output_new(stdout, &shape, &call->output);
-    g_autoptr(GString) object = g_string_new(NULL);
+    g_autoptr(GString) object = g_string_new(nullptr);
     RejectPrinter printer = {rejects, output, object};
     return rejects &&
            listing_stream(listing, warehouse->db, (DbSink){print_reject, &printer}, error) &&

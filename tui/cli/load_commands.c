@@ -24,7 +24,7 @@ static void say_loaded(void *context, const char *input, const RunResult *result
 
 static bool read_key(GStrv *key, GError **error)
 {
-    *key = flags.key ? g_strsplit(flags.key, ",", -1) : NULL;
+    *key = flags.key ? g_strsplit(flags.key, ",", -1) : nullptr;
     bool ok = !flags.key || *flags.key;
     for (size_t i = 0; *key && (*key)[i]; i++) {
         ok = ok && *g_strstrip((*key)[i]);
@@ -61,7 +61,7 @@ static bool open_for_load(Call *call, Instant *as_of, GError **error)
 static bool run_load(Call *call, GError **error)
 {
     g_autoptr(Doc) overrides = input_flags_read(flags.input, error);
-    g_auto(GStrv) key = NULL;
+    g_auto(GStrv) key = nullptr;
     Instant as_of;
     if (!overrides || !input_flags_add(overrides, "feed", flags.feed, error) ||
         !input_flags_add(overrides, "effective", flags.effective, error) ||
@@ -71,7 +71,7 @@ static bool run_load(Call *call, GError **error)
     FilesRequest request = {.entity = call->args[0],
                             .paths = &call->args[1],
                             .key = (const char *const *)key,
-                            .overrides = doc_count(overrides) ? overrides : NULL,
+                            .overrides = doc_count(overrides) ? overrides : nullptr,
                             .source = flags.source,
                             .as_of = as_of,
                             .force = flags.force,
@@ -89,8 +89,8 @@ static const GOptionEntry load_flags[] = {
     FLAG("effective", STRING, &flags.effective, "FIELD", "The field with each row's time"),
     INPUT_FLAG(&flags.input),
     FLAG("source", STRING, &flags.source, "NAME", "The source whose id the rows get"),
-    FLAG("force", NONE, &flags.force, NULL, "Load even if a guard objects"),
-    FLAG("dry-run", NONE, &flags.dry_run, NULL, "Show what would happen, and store nothing"),
+    FLAG("force", NONE, &flags.force, nullptr, "Load even if a guard objects"),
+    FLAG("dry-run", NONE, &flags.dry_run, nullptr, "Show what would happen, and store nothing"),
     G_OPTION_ENTRY_NULL,
 };
 
@@ -139,7 +139,7 @@ static GArray *read_ids(GError **error)
     for (size_t i = 0; flags.ids && flags.ids[i]; i++) {
         if (strcmp(flags.ids[i], "-") == 0 ? !add_ids_from_input(ids, error)
                                            : !add_id(ids, flags.ids[i], error)) {
-            return NULL;
+            return nullptr;
         }
     }
     return g_steal_pointer(&ids);
@@ -152,7 +152,7 @@ static Doc *read_edits(GError **error)
         g_auto(GStrv) parts = g_strsplit(flags.edits[i], "=", 2);
         if (g_strv_length(parts) < 2 || !*parts[0]) {
             error_set(error, ERROR_USAGE, "--set takes FIELD=VALUE, not '%s'", flags.edits[i]);
-            return NULL;
+            return nullptr;
         }
         doc_set(edits, parts[0], doc_text(parts[1]));
     }
@@ -162,21 +162,21 @@ static Doc *read_edits(GError **error)
 static bool run_recycle(Call *call, GError **error)
 {
     g_autoptr(GArray) ids = read_ids(error);
-    g_autoptr(Doc) edits = ids ? read_edits(error) : NULL;
+    g_autoptr(Doc) edits = ids ? read_edits(error) : nullptr;
     if (!edits || !call_open(call, DB_WRITE, error)) {
         return false;
     }
     RecycleRequest request = {.entity = call->args[0],
                               .ids = (const int64_t *)(void *)ids->data,
                               .id_count = ids->len,
-                              .edits = doc_count(edits) ? edits : NULL,
+                              .edits = doc_count(edits) ? edits : nullptr,
                               .progress = say_run_progress};
-    g_auto(RunResult) result = {0};
+    g_auto(RunResult) result = {};
     if (!recycle_rejects(call->warehouse, &request, &result, error)) {
         return false;
     }
     if (result.run_no) {
-        run_summary_say(call, request.entity, "rejects", &result, NULL);
+        run_summary_say(call, request.entity, "rejects", &result, nullptr);
     } else {
         say_result("%s has no open rejects.", request.entity);
     }

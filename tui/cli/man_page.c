@@ -33,7 +33,7 @@ static void print_flags(const GOptionEntry *flags)
 {
     for (; flags && flags->long_name; flags++) {
         g_autofree char *name =
-            g_strconcat("--", flags->long_name, " ", flags->arg_description, NULL);
+            g_strconcat("--", flags->long_name, " ", flags->arg_description, nullptr);
         print_item(name, flags->description);
     }
 }
@@ -49,13 +49,13 @@ static void print_examples(const Command *command)
 
 static void print_command(const Command *command)
 {
-    g_autofree char *usage = g_strjoin(" ", command->name, command->arguments, NULL);
+    g_autofree char *usage = g_strjoin(" ", command->name, command->arguments, nullptr);
     g_autofree char *text =
-        g_strjoin(".\n", command->summary, command->details ? command->details : "", NULL);
+        g_strjoin(".\n", command->summary, command->details ? command->details : "", nullptr);
     print_text(".SS ", usage);
     print_text("", g_strchomp(text));
     print_flags(command->flags);
-    print_flags(command->lists ? arguments_listing_flags : NULL);
+    print_flags(command->lists ? arguments_listing_flags : nullptr);
     print_examples(command);
 }
 

@@ -29,9 +29,9 @@ static bool open_for_model(Call *call, const Doc *doc, const ApplyOptions *optio
     g_autoptr(Warehouse) scratch = warehouse_open_scratch(error);
     if (options->dry_run || !scratch) {
         call->warehouse = g_steal_pointer(&scratch);
-        return call->warehouse != NULL;
+        return call->warehouse != nullptr;
     }
-    return apply_model(scratch, doc, options, NULL, error) && call_open(call, DB_CREATE, error);
+    return apply_model(scratch, doc, options, nullptr, error) && call_open(call, DB_CREATE, error);
 }
 
 static bool run_apply(Call *call, GError **error)
@@ -66,7 +66,7 @@ const Command apply_command = {
                "If any part is refused, nothing is applied.",
     .examples = "apply model.yml --dry-run\n"
                 "--db sales.db apply model.yml",
-    .flags = (const GOptionEntry[]){FLAG("dry-run", NONE, &flags.dry_run, NULL,
+    .flags = (const GOptionEntry[]){FLAG("dry-run", NONE, &flags.dry_run, nullptr,
                                          "Show what would change, and store nothing"),
                                     G_OPTION_ENTRY_NULL},
     .run = run_apply,
@@ -92,12 +92,12 @@ static Doc *draft_source(Call *call, GError **error)
 {
     if (flags.input) {
         error_set(error, ERROR_USAGE, "--input goes with `import FILE`, not with a source");
-        return NULL;
+        return nullptr;
     }
     const Source *source = call_open(call, DB_READ, error)
                                ? model_source(call->warehouse->model, call->args[0], error)
-                               : NULL;
-    return source ? source_draft_matching(call->warehouse, source, call->args[1], error) : NULL;
+                               : nullptr;
+    return source ? source_draft_matching(call->warehouse, source, call->args[1], error) : nullptr;
 }
 
 static bool run_import(Call *call, GError **error)
@@ -111,7 +111,7 @@ static bool run_import(Call *call, GError **error)
     if (draft) {
         print_yaml(draft);
     }
-    return draft != NULL;
+    return draft != nullptr;
 }
 
 const Command import_command = {

@@ -6,15 +6,13 @@
 
 #include <errno.h>
 
-enum {
-    FLUSH_BYTES = 64 << 10,
-    /* A table takes its widths from its first rows. A wider cell is never cut: it pushes the rest
-     * of its line aside. */
-    SAMPLE_ROWS = 1000,
-    SAMPLE_BYTES = 4 << 20,
-    WIDEST_COLUMN = 100,
-    COLUMN_GAP = 2,
-};
+constexpr int FLUSH_BYTES = 64 << 10;
+/* A table takes its widths from its first rows. A wider cell is never cut: it pushes the rest
+ * of its line aside. */
+constexpr int SAMPLE_ROWS = 1000;
+constexpr int SAMPLE_BYTES = 4 << 20;
+constexpr int WIDEST_COLUMN = 100;
+constexpr int COLUMN_GAP = 2;
 
 struct Output {
     FILE *file;
@@ -27,7 +25,7 @@ struct Output {
     Batch *sample;    /* table: the rows held back, until the widths are fixed */
 };
 
-const char *const output_format_names[] = {"table", "csv", "json", NULL};
+const char *const output_format_names[] = {"table", "csv", "json", nullptr};
 
 bool output_format_parse(const char *name, OutputFormat *format, GError **error)
 {
@@ -63,8 +61,8 @@ static bool is_formula(const char *text, size_t length)
 static void csv_append_text(Output *output, const char *text, size_t length)
 {
     /* Some spreadsheets split at semicolons and tabs, which would start a new cell. */
-    static const bool special[256] = {
-        [','] = true, [';'] = true, ['"'] = true, ['\t'] = true, ['\r'] = true, ['\n'] = true};
+    static const bool special[256] = {[','] = true,  [';'] = true,  ['"'] = true,
+                                      ['\t'] = true, ['\r'] = true, ['\n'] = true};
     GString *out = output->pending;
     bool quoted = length == 0;
     for (size_t i = 0; i < length; i++) {
@@ -208,8 +206,8 @@ Output *output_new(FILE *file, const DbTable *shape, const OutputOptions *option
     *output = (Output){.file = file,
                        .shape = shape,
                        .options = *options,
-                       .pending = g_string_new(NULL),
-                       .cell = g_string_new(NULL)};
+                       .pending = g_string_new(nullptr),
+                       .cell = g_string_new(nullptr)};
     g_autofree Value *header = g_new(Value, shape->width);
     for (size_t i = 0; i < shape->width; i++) {
         header[i] = value_text(shape->columns[i].name);

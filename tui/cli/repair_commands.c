@@ -14,7 +14,7 @@ static struct {
 } flags;
 
 static const GOptionEntry confirming_flags[] = {
-    FLAG("yes", NONE, &flags.yes, NULL, "Confirm it: this can't be undone"),
+    FLAG("yes", NONE, &flags.yes, nullptr, "Confirm it: this can't be undone"),
     G_OPTION_ENTRY_NULL,
 };
 
@@ -41,12 +41,12 @@ static bool run_undo(Call *call, GError **error)
                    run->job ? " of " : "", run->job ? run->job : "", run->input ? ", " : "",
                    run->input ? run->input : "", run->rows, plural(run->rows));
         g_autofree char *effect =
-            i + 1 == undone->len ? jobs_undo_effect(call->warehouse->model, run->job) : NULL;
+            i + 1 == undone->len ? jobs_undo_effect(call->warehouse->model, run->job) : nullptr;
         if (effect) {
             say_message("%s", effect);
         }
     }
-    return undone != NULL;
+    return undone != nullptr;
 }
 
 const Command undo_command = {
@@ -59,7 +59,7 @@ const Command undo_command = {
                "settings.undo_days, but not across a reset or a drop.",
     .examples = "undo 42\n"
                 "undo 40 --and-later",
-    .flags = (const GOptionEntry[]){FLAG("and-later", NONE, &flags.and_later, NULL,
+    .flags = (const GOptionEntry[]){FLAG("and-later", NONE, &flags.and_later, nullptr,
                                          "Also undo the entity's later runs"),
                                     G_OPTION_ENTRY_NULL},
     .run = run_undo,
@@ -116,7 +116,7 @@ const Command erase_command = {
 
 static bool run_drop(Call *call, GError **error)
 {
-    g_auto(Dropped) dropped = {0};
+    g_auto(Dropped) dropped = {};
     if (!open_confirmed(call, "remove the definition and the data of", error) ||
         !drop_definition(call->warehouse, DROP_ANY, call->args[0], &dropped, error)) {
         return false;

@@ -28,7 +28,7 @@ static GString *counts_line(const char *input, const RunResult *result)
 char *run_summary_line(const char *input, const RunResult *result)
 {
     if (result->status != RUN_DONE) {
-        bool names_input = strstr(result->message, input) != NULL;
+        bool names_input = strstr(result->message, input) != nullptr;
         return g_strdup_printf("run %" PRId64 " %s%s%s: %s", result->run_no,
                                run_status_name(result->status), names_input ? "" : ", ",
                                names_input ? "" : input, result->message);
@@ -42,7 +42,7 @@ char *run_summary_line(const char *input, const RunResult *result)
 
 static void say_failure(const char *input, const RunResult *result, const GError *error)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(nullptr);
     if (result->run_no) {
         g_string_printf(line, "run %" PRId64 "%s: ", result->run_no,
                         error_is(error, ERROR_IN_DOUBT) ? "" : " changed nothing");

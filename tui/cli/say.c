@@ -7,7 +7,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { BAR_CELLS = 24, USUAL_COLUMNS = 80 };
+constexpr int BAR_CELLS = 24;
+constexpr int USUAL_COLUMNS = 80;
 
 /* Quick work shows no bar at all. */
 #define BAR_DELAY (400 * G_TIME_SPAN_MILLISECOND)
@@ -69,13 +70,13 @@ void say_progress(const char *label, double fraction)
     g_autofree char *filled = g_strnfill((size_t)(fraction * BAR_CELLS), '#');
     g_autofree char *text =
         g_strdup_printf("[%-*s] %3d%%  %s", BAR_CELLS, filled, (int)(fraction * 100), label);
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(nullptr);
     text_append(line, text, strlen(text), (size_t)(size.ws_col ? size.ws_col : USUAL_COLUMNS) - 1);
     (void)fprintf(stderr, "\r%s\033[K", line->str);
     bar.shown = true;
 }
 
-void say_run_progress(G_GNUC_UNUSED void *context, const DbProgress *progress)
+void say_run_progress([[maybe_unused]] void *context, const DbProgress *progress)
 {
     g_autofree char *label = g_strdup_printf("%s, %" PRId64 " row%s", progress->phase,
                                              progress->rows, plural(progress->rows));

@@ -8,7 +8,7 @@ static volatile sig_atomic_t is_ending;
 
 static void handle(int number, void (*handler)(int))
 {
-    sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL);
+    sigaction(number, &(struct sigaction){.sa_handler = handler}, nullptr);
 }
 
 /* `timeout` and `sudo` can deliver one signal twice, which isn't a second Ctrl-C. */
@@ -21,7 +21,7 @@ static bool is_second_interrupt(void)
 }
 
 /* A queued signal comes from db_cancel_run, and is only for the run at work. */
-static void ask_to_stop(int number, siginfo_t *origin, G_GNUC_UNUSED void *context)
+static void ask_to_stop(int number, siginfo_t *origin, [[maybe_unused]] void *context)
 {
     if (origin->si_code != SI_QUEUE) {
         is_ending = true;
@@ -42,8 +42,8 @@ void signals_catch(void)
 {
     /* Without SA_RESTART, so that a wait on a pipe ends too. */
     const struct sigaction action = {.sa_sigaction = ask_to_stop, .sa_flags = SA_SIGINFO};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
     handle(SIGPIPE, SIG_IGN);
     handle(SIGXFSZ, SIG_IGN);
 }

@@ -1,8 +1,6 @@
 /* What signals do to a command. */
 #pragma once
 
-#include <stdbool.h>
-
 /* SIGINT and SIGTERM ask the work to stop; a second SIGINT ends the process. A closed pipe and a
  * file size limit become errors of the write that meets them. */
 void signals_catch(void);

@@ -1,6 +1,7 @@
 #include "tui/cli/suggest.h"
 
-enum { MOST_EDITS = 2, LONGEST_NAME = 40 };
+constexpr int MOST_EDITS = 2;
+constexpr int LONGEST_NAME = 40;
 
 Suggestion suggestion_for(const char *typed)
 {

@@ -10,7 +10,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-enum { BUSY_STEP_MS = 100 };
+constexpr int BUSY_STEP_MS = 100;
 
 View *app_top(const App *app)
 {
@@ -19,7 +19,7 @@ View *app_top(const App *app)
 
 Model *app_model(const App *app)
 {
-    return app->pulse ? app->pulse->model : NULL;
+    return app->pulse ? app->pulse->model : nullptr;
 }
 
 void app_refresh(App *app)
@@ -57,7 +57,7 @@ static void close_above(App *app, ScreenId screen, const View *keep)
         View *top = app->stacks[screen];
         app->stacks[screen] = top->below;
         if (keep && top->class->awaits_write && tasks_write_for(app->tasks, top)) {
-            top->below = NULL;
+            top->below = nullptr;
             g_ptr_array_add(app->set_aside[screen], top);
         } else {
             view_free(top);
@@ -193,7 +193,7 @@ static void free_view(void *view)
 static void stop(App *app)
 {
     for (ScreenId screen = 0; screen < SCREEN_COUNT; screen++) {
-        close_above(app, screen, NULL);
+        close_above(app, screen, nullptr);
         g_ptr_array_set_free_func(app->set_aside[screen], free_view);
         g_ptr_array_unref(app->set_aside[screen]);
     }
@@ -254,7 +254,7 @@ int app_step(App *app)
         conclude_task(app, view, outcome);
     }
     while (launch_collect(app, &outcome)) {
-        carry_out(app, NULL, outcome);
+        carry_out(app, nullptr, outcome);
     }
     open_next_target(app);
     int wait = watcher_step(app->watcher);
@@ -273,18 +273,18 @@ void app_wait(App *app, int milliseconds)
 
 App *app_new(const AppOptions *options, GError **error)
 {
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     g_autoptr(Warehouse) warehouse = warehouse_open(options->target, DB_READ, &failure);
-    g_autoptr(Pulse) pulse = warehouse ? pulse_read(warehouse, &failure) : NULL;
+    g_autoptr(Pulse) pulse = warehouse ? pulse_read(warehouse, &failure) : nullptr;
     if (!pulse && (options->read_only || !error_is(failure, ERROR_MISSING))) {
         g_propagate_error(error, g_steal_pointer(&failure));
-        return NULL;
+        return nullptr;
     }
     App *app = g_new0(App, 1);
     if (pipe2(app->wake, O_CLOEXEC | O_NONBLOCK) != 0) {
         error_set(error, ERROR_FAILED, "the console can't start: %s", g_strerror(errno));
         g_free(app);
-        return NULL;
+        return nullptr;
     }
     app->program = options->program;
     app->read_only = options->read_only;

@@ -30,14 +30,14 @@ static void proposal_free(void *data)
 
 static char *perform_if_same(Warehouse *warehouse, const Proposal *proposal, GError **error)
 {
-    if (!warehouse_lock(warehouse, NULL, error)) {
-        return NULL;
+    if (!warehouse_lock(warehouse, nullptr, error)) {
+        return nullptr;
     }
     g_autofree char *question = proposal->change->ask(warehouse, &proposal->subject, error);
     bool ok = question && (strcmp(question, proposal->question) == 0 ||
                            FAIL(error, "The warehouse has changed since you confirmed, so nothing "
                                        "was done. Try again to see what it would do now."));
-    char *report = ok ? proposal->change->perform(warehouse, &proposal->subject, error) : NULL;
+    char *report = ok ? proposal->change->perform(warehouse, &proposal->subject, error) : nullptr;
     warehouse_unlock(warehouse);
     return report;
 }
@@ -51,7 +51,7 @@ static bool perform(Task *task, Warehouse *warehouse, void *data, GError **error
     if (report) {
         task_report(task, "%s", report);
     }
-    return report != NULL;
+    return report != nullptr;
 }
 
 static const TaskClass performing = {
@@ -63,14 +63,14 @@ static Outcome confirmed(View *view, void *data)
     return OUTCOME_NONE;
 }
 
-static bool ask(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *data, GError **error)
+static bool ask([[maybe_unused]] Task *task, Warehouse *warehouse, void *data, GError **error)
 {
     Proposal *proposal = data;
     proposal->question = proposal->change->ask(warehouse, &proposal->subject, error);
-    return proposal->question != NULL;
+    return proposal->question != nullptr;
 }
 
-static Outcome asked(G_GNUC_UNUSED View *view, void *data, const GError *error)
+static Outcome asked([[maybe_unused]] View *view, void *data, const GError *error)
 {
     if (error) {
         return outcome_error(error);
@@ -86,6 +86,6 @@ static const TaskClass asking = {
 
 Outcome change_propose(View *view, const Change *change, const Subject *subject)
 {
-    task_start(view, change->ask ? &asking : &performing, proposal_new(change, subject, NULL));
+    task_start(view, change->ask ? &asking : &performing, proposal_new(change, subject, nullptr));
     return OUTCOME_NONE;
 }

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* A read that ends this soon is shown at once, and the next key finds its rows there. */
-enum { MOMENT = 60 * G_TIME_SPAN_MILLISECOND };
+constexpr int MOMENT = 60 * G_TIME_SPAN_MILLISECOND;
 
 static volatile sig_atomic_t wake_fd = -1, ending_signal, was_resized, is_lent;
 
@@ -24,7 +24,7 @@ static void on_signal(int number)
     } else if (number != SIGCHLD && !(is_lent && (number == SIGINT || number == SIGQUIT))) {
         ending_signal = number;
     }
-    G_GNUC_UNUSED ssize_t written = write(wake_fd, "", 1);
+    [[maybe_unused]] ssize_t written = write(wake_fd, "", 1);
     errno = saved;
 }
 
@@ -40,11 +40,12 @@ static void catch_signals(void)
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP};
     for (size_t i = 0; i < G_N_ELEMENTS(waking); i++) {
         sigaction(waking[i], &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART},
-                  NULL);
+                  nullptr);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++) {
         sigaction(fatal[i],
-                  &(struct sigaction){.sa_handler = on_crash, .sa_flags = (int)SA_RESETHAND}, NULL);
+                  &(struct sigaction){.sa_handler = on_crash, .sa_flags = (int)SA_RESETHAND},
+                  nullptr);
     }
 }
 
@@ -122,7 +123,7 @@ static int refuse(const GError *error)
 
 int console_run(const char *target, bool read_only)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     App *app = app_new(&(AppOptions){target, read_only, "/proc/self/exe", lend_terminal}, &error);
     if (!app) {
         return refuse(error);

@@ -3,7 +3,7 @@
 #include "tui/console/general.h"
 #include "tui/widgets/editor.h"
 
-enum { QUESTION_WIDTH = 60 };
+constexpr int QUESTION_WIDTH = 60;
 
 Outcome dialog_answer(Outcome outcome)
 {
@@ -60,8 +60,8 @@ View *dialog_confirm(const Confirm *confirm, const char *format, ...)
 
     ConfirmView *dialog = view_new(&class, sizeof *dialog, confirm->title);
     dialog->confirm = *confirm;
-    dialog->bindings[0] = (Binding){ACTION_YES, confirm_yes, confirm->verb, NULL};
-    dialog->bindings[1] = (Binding){ACTION_NO, general_close, NULL, NULL};
+    dialog->bindings[0] = (Binding){ACTION_YES, confirm_yes, confirm->verb, nullptr};
+    dialog->bindings[1] = (Binding){ACTION_NO, general_close, nullptr, nullptr};
     dialog->view.bindings = dialog->bindings;
     dialog->question = prose_new();
     prose_add(dialog->question, ROLE_PLAIN, "%s\n\n", question);
@@ -145,7 +145,7 @@ View *dialog_prompt(const Prompt *prompt)
     static const Binding bindings[] = {
         {.action = ACTION_ACCEPT, .run = prompt_accept},
         {.action = ACTION_DISMISS, .run = prompt_dismiss, .label = "cancel"},
-        {0},
+        {},
     };
     static const ViewClass class = {.shape = VIEW_LINE,
                                     .modal = true,

@@ -5,14 +5,17 @@
 #include "tui/widgets/figures.h"
 #include "tui/widgets/prose.h"
 
-enum { LONGEST_MESSAGE = 5, BAR_WIDTH = 20, KEY_GAP = 2, HEIGHT_FOR_TWO_KEY_LINES = 20 };
+constexpr int LONGEST_MESSAGE = 5;
+constexpr int BAR_WIDTH = 20;
+constexpr int KEY_GAP = 2;
+constexpr int HEIGHT_FOR_TWO_KEY_LINES = 20;
 
 void frame_rule(Canvas *canvas, Rect area, const char *title)
 {
     area.height = MIN(area.height, 1);
     canvas_fill(canvas, area, ROLE_MUTED, "─");
     if (title && area.height) {
-        g_autofree char *padded = g_strconcat(" ", title, " ", NULL);
+        g_autofree char *padded = g_strconcat(" ", title, " ", nullptr);
         canvas_text(canvas, area.x + 1, area.y, area.width - 2, ROLE_STRONG, padded);
     }
 }
@@ -26,7 +29,7 @@ void frame_scroll_marks(Canvas *canvas, Rect area, bool above, bool below)
 
 static char *tab_text(const App *app, ScreenId screen, bool named)
 {
-    g_autofree char *badge = NULL;
+    g_autofree char *badge = nullptr;
     if (screen == SCREEN_REJECTS && app->open_rejects) {
         badge = g_strdup_printf("(%s)", figure_short((double)app->open_rejects).text);
     }
@@ -96,19 +99,19 @@ static int draw_aside(Canvas *canvas, Rect line, int most, Role role, const char
     if (!text || !*text) {
         return line.width - 1;
     }
-    g_autofree char *padded = g_strconcat(" ", text, " ", NULL);
+    g_autofree char *padded = g_strconcat(" ", text, " ", nullptr);
     return canvas_text_right(canvas, line.width - 1 - most, line.y, most, role, padded);
 }
 
 static void draw_breadcrumbs(const View *view, Canvas *canvas, Rect line)
 {
-    frame_rule(canvas, line, NULL);
+    frame_rule(canvas, line, nullptr);
     int title = canvas_measure(view->title, line.width / 3);
     int room = draw_aside(canvas, line, line.width - title - 8, ROLE_MUTED, view->summary) - 4;
-    g_autoptr(GString) path = g_string_new(NULL);
+    g_autoptr(GString) path = g_string_new(nullptr);
     room -= canvas_measure(view->title, room);
     for (const View *each = view->below; each; each = each->below) {
-        g_autofree char *crumb = g_strconcat(each->title, " › ", NULL);
+        g_autofree char *crumb = g_strconcat(each->title, " › ", nullptr);
         int width = canvas_measure(crumb, line.width);
         if (width + (each->below ? 4 : 0) > room) {
             g_string_prepend(path, room >= 4 ? "… › " : "");
@@ -128,8 +131,8 @@ static void draw_activity(const TaskActivity *activity, Canvas *canvas, Rect lin
 {
     int turn = (int)(g_get_monotonic_time() / (G_TIME_SPAN_SECOND / 8) % 4);
     g_autofree char *text = g_strdup_printf(
-        " %c %s%s ", "|/-\\"[turn], activity -> label,
-        activity -> waits_for_lock ? ": waiting for a load to end, then it goes ahead" : "");
+        " %c %s%s ", "|/-\\"[turn], activity->label,
+        activity->waits_for_lock ? ": waiting for a load to end, then it goes ahead" : "");
     int x = canvas_text(canvas, 1, line.y, line.width - 1, ROLE_ACCENT, text);
     if (activity->fraction >= 0) {
         g_autofree char *percent = g_strdup_printf(" %.0f%% ", 100 * activity->fraction);
@@ -143,7 +146,7 @@ static void draw_activity(const TaskActivity *activity, Canvas *canvas, Rect lin
 
 static void draw_status(App *app, const View *view, Canvas *canvas, Rect line, bool needs_name)
 {
-    g_autoptr(GString) aside = g_string_new(NULL);
+    g_autoptr(GString) aside = g_string_new(nullptr);
     guint live = app->pulse ? app->pulse->live->len : 0;
     if (live) {
         g_string_append_printf(aside, "▶ %u running · ", live);
@@ -156,7 +159,7 @@ static void draw_status(App *app, const View *view, Canvas *canvas, Rect line, b
     if (g_str_has_suffix(aside->str, " · ")) {
         g_string_truncate(aside, aside->len - strlen(" · "));
     }
-    frame_rule(canvas, line, NULL);
+    frame_rule(canvas, line, nullptr);
     TaskActivity activity;
     if (tasks_activity(app->tasks, app_top(app), &activity) ||
         tasks_activity(app->tasks, view, &activity)) {
@@ -178,7 +181,7 @@ static void draw_message(const App *app, Canvas *canvas, Rect area)
     canvas_fill(canvas, lines, ROLE_PLAIN, " ");
     prose_draw(prose, canvas, rect_inset(lines, 1, 0), 0);
     if (height > 1) {
-        frame_rule(canvas, rect_take_bottom(&area, 1), NULL);
+        frame_rule(canvas, rect_take_bottom(&area, 1), nullptr);
     }
 }
 
@@ -243,7 +246,7 @@ static int key_lines(View *top, View *full, Rect screen)
 {
     Rect line = {0, 0, screen.width, 1};
     return screen.height < HEIGHT_FOR_TWO_KEY_LINES || full->class->modal ||
-                   (place_keys(full, NULL, line) && place_keys(top, NULL, line))
+                   (place_keys(full, nullptr, line) && place_keys(top, nullptr, line))
                ? 1
                : 2;
 }

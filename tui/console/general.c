@@ -5,9 +5,9 @@
 
 #include <signal.h>
 
-enum { HELP_KEYS_WIDTH = 15 };
+constexpr int HELP_KEYS_WIDTH = 15;
 
-Outcome general_close(G_GNUC_UNUSED View *view)
+Outcome general_close([[maybe_unused]] View *view)
 {
     return OUTCOME_CLOSE;
 }
@@ -49,18 +49,18 @@ static Outcome switch_mouse(View *view)
     return outcome_say(ROLE_PLAIN, view->app->mouse ? "The mouse is on" : "The mouse is off");
 }
 
-static Outcome stop_process(G_GNUC_UNUSED View *view)
+static Outcome stop_process([[maybe_unused]] View *view)
 {
     kill(0, SIGTSTP);
     return OUTCOME_NONE;
 }
 
-static Outcome suspend(G_GNUC_UNUSED View *view)
+static Outcome suspend([[maybe_unused]] View *view)
 {
     return (Outcome){.outside = stop_process};
 }
 
-static Outcome quit_now(G_GNUC_UNUSED View *view, G_GNUC_UNUSED void *data)
+static Outcome quit_now([[maybe_unused]] View *view, [[maybe_unused]] void *data)
 {
     return (Outcome){.quit = true};
 }
@@ -68,7 +68,7 @@ static Outcome quit_now(G_GNUC_UNUSED View *view, G_GNUC_UNUSED void *data)
 Outcome general_quit(View *view)
 {
     if (!tasks_pending(view->app->tasks, TASK_WRITE)) {
-        return quit_now(view, NULL);
+        return quit_now(view, nullptr);
     }
     return OUTCOME_PUSH(dialog_confirm(
         &(Confirm){.title = "Quit", .verb = "quit", .yes = quit_now},
@@ -113,5 +113,5 @@ const Binding general_bindings[] = {
     {.action = ACTION_SUSPEND, .run = suspend},
     {.action = ACTION_HELP, .run = general_help},
     {.action = ACTION_QUIT, .run = general_quit},
-    {0},
+    {},
 };

@@ -8,7 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { OUTPUT_KEPT = 64 << 10, EXIT_REJECTS = 3 };
+constexpr int OUTPUT_KEPT = 64 << 10;
+constexpr int EXIT_REJECTS = 3;
 
 static const char SPEAKER[] = "starkeep: ";
 
@@ -29,7 +30,7 @@ void launch_forget(void *launched)
     g_free(child);
 }
 
-static void leave_terminal(G_GNUC_UNUSED void *context)
+static void leave_terminal([[maybe_unused]] void *context)
 {
     setsid();
 }
@@ -57,12 +58,12 @@ static Outcome spawn(App *app, const Launch *launch, const char *input_text, boo
     Launched child = {.show_output = launch->show_output, .is_lasting = is_lasting};
     int input = file_with(input_text);
     child.output = file_with("");
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     bool ok = ((input >= 0 && child.output >= 0) ||
                FAIL(&error, "%s can't start: %s", launch->label, g_strerror(errno))) &&
-              g_spawn_async_with_fds(NULL, arguments, environment,
+              g_spawn_async_with_fds(nullptr, arguments, environment,
                                      G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO,
-                                     leave_terminal, NULL, &child.pid, input, child.output,
+                                     leave_terminal, nullptr, &child.pid, input, child.output,
                                      child.output, &error);
     close(input);
     if (!ok) {
@@ -71,7 +72,7 @@ static Outcome spawn(App *app, const Launch *launch, const char *input_text, boo
     }
     child.label = g_strdup(launch->label);
     bool runs_job = strcmp(launch->arguments[0], "run") == 0 && !launch->show_output;
-    child.job = runs_job ? g_strdup(launch->arguments[1]) : NULL;
+    child.job = runs_job ? g_strdup(launch->arguments[1]) : nullptr;
     g_ptr_array_add(app->launches, g_memdup2(&child, sizeof child));
     app_refresh(app);
     return outcome_say(ROLE_ACCENT, "%s started", launch->label);
@@ -110,7 +111,7 @@ const char *launch_pending(const App *app)
             return child->label;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static char *read_output(const Launched *child)
@@ -124,7 +125,7 @@ static char *read_output(const Launched *child)
 /* A command's last result. Its messages start with the program's name. */
 static const char *last_result(GStrv lines)
 {
-    const char *result = NULL;
+    const char *result = nullptr;
     for (char **line = lines; *line; line++) {
         result = g_str_has_prefix(*line, SPEAKER) ? result : *line;
     }
@@ -138,14 +139,14 @@ static char *result_in_brief(GStrv lines, const char *result)
     for (char **line = lines; *line; line++) {
         runs += g_str_has_prefix(*line, "run ");
     }
-    const char *counts = runs ? g_strrstr(result, ": ") : NULL;
+    const char *counts = runs ? g_strrstr(result, ": ") : nullptr;
     return runs > 1 ? g_strdup_printf("It made %d runs; 4 shows them", runs)
                     : g_strdup(counts ? counts + strlen(": ") : result);
 }
 
 static char *messages_of(GStrv lines)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (char **line = lines; *line; line++) {
         if (g_str_has_prefix(*line, SPEAKER)) {
             g_string_append_printf(text, "%s%s", text->len ? "\n" : "", *line + strlen(SPEAKER));

@@ -3,7 +3,8 @@
 #include "core/browse/match.h"
 #include "tui/console/app.h"
 
-enum { EXCERPT_ROWS = 1000, NEAR_EDGE = 200 };
+constexpr int EXCERPT_ROWS = 1000;
+constexpr int NEAR_EDGE = 200;
 
 typedef struct {
     const ListClass *class;
@@ -11,7 +12,8 @@ typedef struct {
     Sheet *sheet;
 } Reading;
 
-static bool reading_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *data, GError **error)
+static bool reading_work([[maybe_unused]] Task *task, Warehouse *warehouse, void *data,
+                         GError **error)
 {
     Reading *reading = data;
     if (!task_begin_read(warehouse, error)) {
@@ -72,8 +74,8 @@ void list_reload(View *view)
     if (!list->is_stale) {
         Reading *reading = g_new(Reading, 1);
         *reading = (Reading){list->class, subject_copy(&list->subject), sheet_new()};
-        reading->subject.live = view->app->pulse ? g_array_ref(view->app->pulse->live) : NULL;
-        char *pattern = list->filter ? match_pattern(list->filter) : NULL;
+        reading->subject.live = view->app->pulse ? g_array_ref(view->app->pulse->live) : nullptr;
+        char *pattern = list->filter ? match_pattern(list->filter) : nullptr;
         reading->sheet->excerpt =
             (Excerpt){list->skip, EXCERPT_ROWS, sheet_keep(reading->sheet, pattern, g_free), 0};
         task_start(view, reading_of(list), reading);
@@ -129,7 +131,7 @@ bool list_read_filtered(ListView *list, const char *text)
         return false;
     }
     g_free(list->filter);
-    list->filter = text && *text ? g_strdup(text) : NULL;
+    list->filter = text && *text ? g_strdup(text) : nullptr;
     read_excerpt(list, 0, G_MININT);
     return true;
 }

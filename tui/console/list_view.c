@@ -7,7 +7,8 @@
 #include "tui/text.h"
 #include "tui/widgets/figures.h"
 
-enum { WHEEL_ROWS = 3, WIDEST_LABEL = 30 };
+constexpr int WHEEL_ROWS = 3;
+constexpr int WIDEST_LABEL = 30;
 
 static const char *filter_of(const ListView *list)
 {
@@ -40,7 +41,7 @@ static void summarize(ListView *list)
 {
     const Table *table = list->table;
     const Sheet *sheet = table->sheet;
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     guint marked = table_count_marks(table);
     if (marked) {
         g_string_append_printf(text, "◆ %s marked · ", figure_count(marked).text);
@@ -91,12 +92,12 @@ void list_show(View *view, Sheet *sheet)
 const void *list_item(View *view)
 {
     const SheetRow *row = table_row(list_table(view));
-    return row ? row->item : NULL;
+    return row ? row->item : nullptr;
 }
 
 const char *list_needs_row(View *view)
 {
-    return table_row(list_table(view)) ? NULL : "nothing is selected";
+    return table_row(list_table(view)) ? nullptr : "nothing is selected";
 }
 
 static Outcome move_by(View *view, int rows)
@@ -154,7 +155,7 @@ static Outcome right(View *view)
 static void filter_changed(View *view, const char *text)
 {
     ListView *list = (ListView *)view;
-    table_set_filter(list->table, list_read_filtered(list, text) ? NULL : text);
+    table_set_filter(list->table, list_read_filtered(list, text) ? nullptr : text);
     moved(view);
 }
 
@@ -175,7 +176,7 @@ Outcome list_back(View *view)
     if (table_count_marks(table)) {
         g_hash_table_remove_all(table->marks);
     } else if (filter_of((ListView *)view)) {
-        filter_changed(view, NULL);
+        filter_changed(view, nullptr);
     } else {
         return OUTCOME_CLOSE;
     }
@@ -187,7 +188,7 @@ static void list_select(View *view, const char *id)
     ListView *list = (ListView *)view;
     g_free(list->wanted_id);
     list->wanted_id = g_strdup(id);
-    filter_changed(view, NULL);
+    filter_changed(view, nullptr);
     (list->class->read ? list_reload : refresh)(view);
 }
 
@@ -278,7 +279,7 @@ static void draw(View *view, Canvas *canvas, Rect area)
     if (lead_height) {
         int most = table_count(list->table) ? area.height / 2 : area.height - 3;
         prose_draw(lead, canvas, rect_inset(rect_take_top(&area, MIN(lead_height, most)), 2, 0), 0);
-        frame_rule(canvas, rect_take_top(&area, 1), NULL);
+        frame_rule(canvas, rect_take_top(&area, 1), nullptr);
     }
     if (list->class->illustrate) {
         list->class->illustrate(view, canvas, &area);
@@ -313,7 +314,7 @@ static const Binding bindings[] = {
     {.action = ACTION_FIRST, .run = first},
     {.action = ACTION_LAST, .run = last},
     {.action = ACTION_BACK, .run = list_back},
-    {0},
+    {},
 };
 
 void *list_new_sized(const ListClass *class, size_t size, const char *title, const Subject *subject)
@@ -327,7 +328,7 @@ void *list_new_sized(const ListClass *class, size_t size, const char *title, con
     ListView *list = view_new(&view_class, size, title);
     list->view.bindings = class->bindings;
     list->class = class;
-    list->subject = subject ? subject_copy(subject) : (Subject){0};
+    list->subject = subject ? subject_copy(subject) : (Subject){};
     list->epoch = -1;
     list->table = table_new();
     return list;

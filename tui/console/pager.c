@@ -4,7 +4,7 @@
 #include "tui/console/frame.h"
 #include "tui/console/general.h"
 
-enum { NOTICE_WIDTH = 72 };
+constexpr int NOTICE_WIDTH = 72;
 
 typedef struct {
     View view;
@@ -93,7 +93,7 @@ static const Binding bindings[] = {
     {.action = ACTION_PAGE_UP, .run = page_up},
     {.action = ACTION_FIRST, .run = first},
     {.action = ACTION_LAST, .run = last},
-    {0},
+    {},
 };
 
 static View *pager_new(const ViewClass *class, const char *title, Prose *prose)

@@ -6,9 +6,9 @@ Subject subject_copy(const Subject *subject)
     copy.entity = g_strdup(subject->entity);
     copy.name = g_strdup(subject->name);
     copy.file = g_strdup(subject->file);
-    copy.ids = subject->ids ? g_array_ref(subject->ids) : NULL;
-    copy.live = subject->live ? g_array_ref(subject->live) : NULL;
-    copy.edits = subject->edits ? doc_copy(subject->edits) : NULL;
+    copy.ids = subject->ids ? g_array_ref(subject->ids) : nullptr;
+    copy.live = subject->live ? g_array_ref(subject->live) : nullptr;
+    copy.edits = subject->edits ? doc_copy(subject->edits) : nullptr;
     if (subject->key) {
         copy.key = batch_new(subject->key->width);
         batch_add(copy.key, subject->key->values);

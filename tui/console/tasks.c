@@ -8,9 +8,10 @@
 
 /* The spare ones serve TASK_LONG. Each gets its thread when it is first needed, and only the first
  * few stay connected between tasks. */
-enum { KEPT_CONNECTED = TASK_QUEUE_COUNT + 2, WORKER_COUNT = TASK_QUEUE_COUNT + 20 };
-enum { GIVEN_UP_AFTER = G_TIME_SPAN_SECOND };
-enum { NOTICED_AFTER = 150 * G_TIME_SPAN_MILLISECOND };
+constexpr int KEPT_CONNECTED = TASK_QUEUE_COUNT + 2;
+constexpr int WORKER_COUNT = TASK_QUEUE_COUNT + 20;
+constexpr int GIVEN_UP_AFTER = G_TIME_SPAN_SECOND;
+constexpr int NOTICED_AFTER = 150 * G_TIME_SPAN_MILLISECOND;
 
 struct Task {
     const TaskClass *class;
@@ -59,7 +60,7 @@ static bool open_warehouse(Worker *worker, DbMode mode, GError **error)
     }
     warehouse->on_wait = note_wait;
     warehouse->wait_context = worker;
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->mutex);
+    [[maybe_unused]] g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->mutex);
     worker->warehouse = warehouse;
     return true;
 }
@@ -84,7 +85,7 @@ static bool perform(Worker *worker, Task *task)
         return false;
     }
     if (class->without_warehouse) {
-        return class->work(task, NULL, task->data, &task->error);
+        return class->work(task, nullptr, task->data, &task->error);
     }
     return open_warehouse(worker, class->queue == TASK_WRITE ? DB_WRITE : DB_READ, &task->error) &&
            class->work(task, worker->warehouse, task->data, &task->error);
@@ -99,30 +100,30 @@ static void work_on(void *pushed, void *context)
     g_mutex_unlock(&worker->mutex);
 
     /* No interrupt reaches a source's connection. */
-    cancel_heed(task->class->queue == TASK_LONG ? &task->cancelled : NULL);
+    cancel_heed(task->class->queue == TASK_LONG ? &task->cancelled : nullptr);
     bool ok = perform(worker, task);
-    cancel_heed(NULL);
+    cancel_heed(nullptr);
     if (worker->warehouse) {
         db_rollback(worker->warehouse->db);
     }
 
     g_mutex_lock(&worker->mutex);
-    worker->running = NULL;
+    worker->running = nullptr;
     /* After a failure the connection may be broken, so the next task gets a new one. */
     bool keeps = ok && task->worker < KEPT_CONNECTED;
-    Warehouse *spent = keeps ? NULL : g_steal_pointer(&worker->warehouse);
+    Warehouse *spent = keeps ? nullptr : g_steal_pointer(&worker->warehouse);
     g_mutex_unlock(&worker->mutex);
     close_warehouse(worker->tasks, spent);
     g_async_queue_push(worker->tasks->ended, task);
     /* A full pipe wakes the loop just as well. */
-    G_GNUC_UNUSED ssize_t written = write(worker->tasks->wake_fd, "", 1);
+    [[maybe_unused]] ssize_t written = write(worker->tasks->wake_fd, "", 1);
 }
 
-static void interrupt_workers(void *tasks, G_GNUC_UNUSED void *context)
+static void interrupt_workers(void *tasks, [[maybe_unused]] void *context)
 {
     for (size_t i = 0; i < WORKER_COUNT; i++) {
         Worker *worker = &((Tasks *)tasks)->workers[i];
-        G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->mutex);
+        [[maybe_unused]] g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->mutex);
         if (worker->running && worker->running->cancelled && worker->warehouse) {
             db_interrupt(worker->warehouse->db);
         }
@@ -136,7 +137,7 @@ Tasks *tasks_new(const char *target, int wake_fd)
     tasks->wake_fd = wake_fd;
     tasks->pending = g_ptr_array_new();
     tasks->ended = g_async_queue_new();
-    tasks->interrupter = g_thread_pool_new(interrupt_workers, NULL, 1, true, NULL);
+    tasks->interrupter = g_thread_pool_new(interrupt_workers, nullptr, 1, true, nullptr);
     for (size_t i = 0; i < WORKER_COUNT; i++) {
         Worker *worker = &tasks->workers[i];
         worker->tasks = tasks;
@@ -155,7 +156,7 @@ static void interrupt_cancelled(Tasks *tasks)
 {
     for (guint i = 0; i < tasks->pending->len; i++) {
         if (pending_task(tasks, i)->cancelled && !g_thread_pool_unprocessed(tasks->interrupter)) {
-            g_thread_pool_push(tasks->interrupter, tasks, NULL);
+            g_thread_pool_push(tasks->interrupter, tasks, nullptr);
         }
     }
 }
@@ -210,7 +211,7 @@ void tasks_free(Tasks *tasks)
 
 static size_t choose_worker(const Tasks *tasks, TaskQueue queue)
 {
-    size_t loads[WORKER_COUNT] = {0};
+    size_t loads[WORKER_COUNT] = {};
     for (guint i = 0; i < tasks->pending->len; i++) {
         loads[pending_task(tasks, i)->worker]++;
     }
@@ -234,9 +235,9 @@ void task_start(View *view, const TaskClass *class, void *data)
     g_ptr_array_add(tasks->pending, task);
     Worker *worker = &tasks->workers[task->worker];
     if (!worker->thread) {
-        worker->thread = g_thread_pool_new(work_on, worker, 1, true, NULL);
+        worker->thread = g_thread_pool_new(work_on, worker, 1, true, nullptr);
     }
-    g_thread_pool_push(worker->thread, task, NULL);
+    g_thread_pool_push(worker->thread, task, nullptr);
 }
 
 static void drop(Tasks *tasks, const View *view, const TaskClass *class)
@@ -244,7 +245,7 @@ static void drop(Tasks *tasks, const View *view, const TaskClass *class)
     for (guint i = 0; i < tasks->pending->len; i++) {
         Task *task = pending_task(tasks, i);
         if (task->view == view && (!class || task->class == class)) {
-            task->view = NULL;
+            task->view = nullptr;
             task->cancelled = task->class->queue != TASK_WRITE;
         }
     }
@@ -258,7 +259,7 @@ void task_drop(View *view, const TaskClass *class)
 
 void tasks_forget(Tasks *tasks, const View *view)
 {
-    drop(tasks, view, NULL);
+    drop(tasks, view, nullptr);
 }
 
 bool task_is_pending(const View *view, const TaskClass *class)
@@ -381,7 +382,7 @@ size_t tasks_pending(const Tasks *tasks, TaskQueue queue)
 
 bool tasks_activity(Tasks *tasks, const View *view, TaskActivity *activity)
 {
-    *activity = (TaskActivity){0};
+    *activity = (TaskActivity){};
     for (guint i = 0; i < tasks->pending->len; i++) {
         const Task *task = pending_task(tasks, i);
         bool writes = task->class->queue == TASK_WRITE;
@@ -390,5 +391,5 @@ bool tasks_activity(Tasks *tasks, const View *view, TaskActivity *activity)
                 (TaskActivity){task->class->label, task->fraction, writes, task->waits_for_lock};
         }
     }
-    return activity->label != NULL;
+    return activity->label != nullptr;
 }

@@ -13,9 +13,12 @@
 
 enum { ESCAPE_WAIT_MS = 25, KEY_PASTE_START = KEY_MAX + 1000, KEY_PASTE_END };
 /* A role's own pair has its number, and its pair on the selected row follows these. */
-enum { PAIR_SELECTED = ROLE_COUNT, PAIR_CURSOR = 2 * ROLE_COUNT };
-enum { WHITE = 231, SELECTION_BLUE = 24, CURSOR_BLUE = 32 };
-enum { DEFAULT = -1 };
+constexpr int PAIR_SELECTED = ROLE_COUNT;
+constexpr int PAIR_CURSOR = 2 * ROLE_COUNT;
+constexpr int WHITE = 231;
+constexpr int SELECTION_BLUE = 24;
+constexpr int CURSOR_BLUE = 32;
+constexpr int DEFAULT = -1;
 
 #define PASTE_ON "\033[?2004h"
 #define PASTE_OFF "\033[?2004l"
@@ -52,7 +55,7 @@ static struct {
 static void emit(const char *sequence)
 {
     /* A terminal that has gone needs nothing more. */
-    G_GNUC_UNUSED ssize_t written = write(STDOUT_FILENO, sequence, strlen(sequence));
+    [[maybe_unused]] ssize_t written = write(STDOUT_FILENO, sequence, strlen(sequence));
 }
 
 static short colour_of(Role role)
@@ -97,7 +100,7 @@ bool terminal_open(GError **error)
         return FAIL(error, "the console needs a terminal; `starkeep --help` lists the commands");
     }
     tcgetattr(STDIN_FILENO, &terminal.modes);
-    terminal.screen = newterm(NULL, stdout, stdin);
+    terminal.screen = newterm(nullptr, stdout, stdin);
     if (!terminal.screen || !*capability("cup")) {
         terminal_close();
         return FAIL(error, "the console can't draw on this kind of terminal; set TERM, "
@@ -105,8 +108,8 @@ bool terminal_open(GError **error)
     }
     terminal.farewell =
         g_strconcat(PASTE_OFF "\033[?1000;1006l", capability("sgr0"), capability("cnorm"),
-                    capability("rmkx"), capability("rmcup"), NULL);
-    terminal.paste = g_string_new(NULL);
+                    capability("rmkx"), capability("rmcup"), nullptr);
+    terminal.paste = g_string_new(nullptr);
     terminal.is_taken = true;
     raw();
     noecho();
@@ -160,7 +163,7 @@ void terminal_use_mouse(bool on)
     if (on != terminal.mouse) {
         terminal.mouse = on;
         mousemask(on ? BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED : 0,
-                  NULL);
+                  nullptr);
     }
 }
 
@@ -187,7 +190,7 @@ static void set_look(const CanvasCell *cell)
         pair = 0;
         attributes |= A_REVERSE | (cell->shade == SHADE_CURSOR ? A_BOLD | A_UNDERLINE : 0);
     }
-    attr_set(attributes, pair, NULL);
+    attr_set(attributes, pair, nullptr);
 }
 
 void terminal_show(const Canvas *canvas, bool anew)
@@ -236,14 +239,14 @@ static Press read_mouse(void)
 {
     MEVENT event;
     if (getmouse(&event) != OK) {
-        return (Press){0};
+        return (Press){};
     }
     if (event.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED)) {
         return (Press){.code = event.bstate & BUTTON4_PRESSED ? PRESS_WHEEL_UP : PRESS_WHEEL_DOWN};
     }
     /* Of a tap, whose press and release come together, ncurses gives only the release. */
     return (Press){
-        .code = event.bstate & BUTTON1_RELEASED ? PRESS_CLICK : 0, NULL, event.x, event.y};
+        .code = event.bstate & BUTTON1_RELEASED ? PRESS_CLICK : 0, nullptr, event.x, event.y};
 }
 
 static Press end_paste(void)
@@ -263,7 +266,7 @@ static Press read_after_escape(void)
     if (kind == OK && (key == '[' || key == 'O')) {
         while (get_wch(&key) == OK && key >= ' ' && key < '@') {
         }
-        return (Press){0};
+        return (Press){};
     }
     if (kind != ERR) {
         kind == OK ? unget_wch((wchar_t)key) : ungetch((int)key);
@@ -276,12 +279,12 @@ static Press interpret(wint_t key, bool is_function_key)
 {
     if (terminal.is_pasting) {
         if (is_function_key) {
-            return key == KEY_PASTE_END ? end_paste() : (Press){0};
+            return key == KEY_PASTE_END ? end_paste() : (Press){};
         }
         if (key && g_unichar_validate(key) && terminal.paste->len < LIMIT_MODEL_BYTES) {
             g_string_append_unichar(terminal.paste, key);
         }
-        return (Press){0};
+        return (Press){};
     }
     if (!is_function_key && key == PRESS_ESCAPE) {
         return read_after_escape();

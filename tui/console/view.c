@@ -42,7 +42,7 @@ void view_free(View *view)
 GPtrArray *view_bindings(const View *view)
 {
     const Binding *lists[] = {view->bindings, view->class->bindings,
-                              view->class->modal ? NULL : general_bindings};
+                              view->class->modal ? nullptr : general_bindings};
     GPtrArray *bindings = g_ptr_array_new();
     bool seen[ACTION_COUNT] = {false};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
@@ -61,5 +61,5 @@ const char *view_why_not(View *view, const Binding *binding)
     if (action_get(binding->action)->writes && view->app->read_only) {
         return "read-only";
     }
-    return binding->why_not ? binding->why_not(view) : NULL;
+    return binding->why_not ? binding->why_not(view) : nullptr;
 }

@@ -27,7 +27,7 @@ typedef struct Outcome {
     bool quit;
 } Outcome;
 
-#define OUTCOME_NONE ((Outcome){0})
+#define OUTCOME_NONE ((Outcome){})
 #define OUTCOME_UNHANDLED ((Outcome){.unhandled = true})
 #define OUTCOME_CLOSE ((Outcome){.close = true})
 #define OUTCOME_PUSH(view) ((Outcome){.push = (view)})

@@ -3,12 +3,10 @@
 #include "tui/console/app.h"
 #include "tui/console/launch.h"
 
-enum {
-    LOOK_EVERY = 500 * G_TIME_SPAN_MILLISECOND,
-    LOOK_EVERY_WHEN_LIVE = 200 * G_TIME_SPAN_MILLISECOND,
-    /* For what leaves the stamp as it is: a discard, a new file, a job falling due. */
-    LOOK_CLOSELY_EVERY = 5 * G_TIME_SPAN_SECOND,
-};
+constexpr int LOOK_EVERY = 500 * G_TIME_SPAN_MILLISECOND;
+constexpr int LOOK_EVERY_WHEN_LIVE = 200 * G_TIME_SPAN_MILLISECOND;
+/* For what leaves the stamp as it is: a discard, a new file, a job falling due. */
+constexpr int LOOK_CLOSELY_EVERY = 5 * G_TIME_SPAN_SECOND;
 
 typedef struct {
     View view;
@@ -25,7 +23,7 @@ typedef struct {
     PulseCounts counts;
 } Look;
 
-static bool look_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *data, GError **error)
+static bool look_work([[maybe_unused]] Task *task, Warehouse *warehouse, void *data, GError **error)
 {
     Look *look = data;
     look->pulse = pulse_read(warehouse, error);
@@ -38,11 +36,11 @@ static bool look_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *data
 }
 
 /* Opening a warehouse for writing marks the runs whose process has died. */
-static bool reopen_work(G_GNUC_UNUSED Task *task, G_GNUC_UNUSED Warehouse *none, void *target,
+static bool reopen_work([[maybe_unused]] Task *task, [[maybe_unused]] Warehouse *none, void *target,
                         GError **error)
 {
     g_autoptr(Warehouse) warehouse = warehouse_open(target, DB_WRITE, error);
-    return warehouse != NULL;
+    return warehouse != nullptr;
 }
 
 static const TaskClass reopen_task = {
@@ -54,7 +52,7 @@ static Outcome look_done(View *view, void *data, const GError *error)
     Look *look = data;
     App *app = view->app;
     bool had_failed = watcher->has_failed;
-    watcher->has_failed = error != NULL;
+    watcher->has_failed = error != nullptr;
     if (error) {
         bool is_first_run = !app->pulse && error_is(error, ERROR_MISSING);
         return had_failed || is_first_run ? OUTCOME_NONE : outcome_error(error);
@@ -93,8 +91,8 @@ static const TaskClass look_task = {
 
 View *watcher_new(App *app)
 {
-    static const ViewClass class = {0};
-    View *view = view_new(&class, sizeof(Watcher), NULL);
+    static const ViewClass class = {};
+    View *view = view_new(&class, sizeof(Watcher), nullptr);
     view->app = app;
     return view;
 }
@@ -109,7 +107,8 @@ int watcher_step(View *view)
     }
     if (now >= watcher->next_look) {
         Look *look = g_new0(Look, 1);
-        look->known_stamp = app->pulse && !watcher->is_hurried ? g_strdup(app->pulse->stamp) : NULL;
+        look->known_stamp =
+            app->pulse && !watcher->is_hurried ? g_strdup(app->pulse->stamp) : nullptr;
         look->is_close = now >= watcher->next_close_look || watcher->has_failed;
         if (look->is_close) {
             watcher->next_close_look = now + LOOK_CLOSELY_EVERY;

@@ -8,7 +8,8 @@
 #include "tui/forms/form.h"
 #include "tui/widgets/figures.h"
 
-enum { YEARS_BACK = 10, YEARS = 20 };
+constexpr int YEARS_BACK = 10;
+constexpr int YEARS = 20;
 
 static bool is_calendar(const Doc *entity)
 {
@@ -37,10 +38,10 @@ static void changed(Form *form, const char *path)
 
 static void preview_span(const Model *model, const Amendment *amendment, Preview *result)
 {
-    g_autoptr(Model) amended = amend_model(model, amendment, NULL);
+    g_autoptr(Model) amended = amend_model(model, amendment, nullptr);
     if (amended) {
-        const CalendarSettings *span = &model_entity(amended, amendment->name, NULL)->calendar;
-        g_autoptr(GString) text = g_string_new(NULL);
+        const CalendarSettings *span = &model_entity(amended, amendment->name, nullptr)->calendar;
+        g_autoptr(GString) text = g_string_new(nullptr);
         value_append(text, &(Value){.kind = VALUE_DATE, .integer = span->start}, 0);
         g_string_append(text, " to ");
         value_append(text, &(Value){.kind = VALUE_DATE, .integer = span->end}, 0);
@@ -54,7 +55,7 @@ static void preview_span(const Model *model, const Amendment *amendment, Preview
 static bool preview_first_job(Warehouse *warehouse, const Amendment *amendment, Preview *result,
                               GError **error)
 {
-    g_autoptr(Model) amended = amend_model(warehouse->model, amendment, NULL);
+    g_autoptr(Model) amended = amend_model(warehouse->model, amendment, nullptr);
     const Model *model = amended ? amended : warehouse->model;
     for (size_t i = 0; i < model->job_count; i++) {
         const Job *job = &model->jobs[i];
@@ -88,21 +89,22 @@ static const char *needs_file(View *view)
 {
     const Form *form = (Form *)view;
     g_autofree char *path = origin_path(&form->origin, form->model);
-    return path ? NULL : "it doesn't start from a file";
+    return path ? nullptr : "it doesn't start from a file";
 }
 
 static Outcome fill_calendar(Form *form)
 {
-    g_autofree char *label = g_strconcat("Filling ", form->name, NULL);
-    return launch_start(form->view.app,
-                        &(Launch){label, (const char *[]){"load", "--", form->name, NULL}, false});
+    g_autofree char *label = g_strconcat("Filling ", form->name, nullptr);
+    return launch_start(
+        form->view.app,
+        &(Launch){label, (const char *[]){"load", "--", form->name, nullptr}, false});
 }
 
 static Outcome saved(Form *form, Model *model)
 {
     Outcome outcome = OUTCOME_NONE;
     if (is_calendar(form->values)) {
-        outcome = form->stored ? outcome : form_lead_to(form, SCREEN_ENTITIES, NULL);
+        outcome = form->stored ? outcome : form_lead_to(form, SCREEN_ENTITIES, nullptr);
         Outcome filling = fill_calendar(form);
         outcome.message = filling.message;
         outcome.role = filling.role;
@@ -112,7 +114,7 @@ static Outcome saved(Form *form, Model *model)
         outcome.push = &job_form_new(model, form->next_job)->view;
     } else if (form->origin.item) {
         outcome = outcome_say(ROLE_GOOD, "^S loads the file into it");
-        outcome.push = &load_form_new(model, form->name, form->origin.item, NULL)->view;
+        outcome.push = &load_form_new(model, form->name, form->origin.item, nullptr)->view;
     } else if (!form->stored) {
         outcome = form_lead_to(form, SCREEN_ENTITIES, "L loads a file into it");
     }
@@ -124,14 +126,14 @@ static const FormClass entity_form = {
     .noun = "entity",
     .changed = changed,
     .preview = preview,
-    .previewed = (const char *const[]){"kind", "input", "start", "years", "end", NULL},
-    .action = {ACTION_SUGGEST, entity_suggest_again, NULL, needs_file},
+    .previewed = (const char *const[]){"kind", "input", "start", "years", "end", nullptr},
+    .action = {ACTION_SUGGEST, entity_suggest_again, nullptr, needs_file},
     .saved = saved,
 };
 
 Form *entity_form_new(Model *model, const Doc *draft)
 {
-    Form *form = form_new(&entity_form, model, NULL);
+    Form *form = form_new(&entity_form, model, nullptr);
     doc_free(form->values);
     form->values = outline_new(draft, SCOPE_ENTITY);
     form_suggest_name(form, draft->key ? draft->key : "");

@@ -33,7 +33,8 @@ static void drafting_free(void *data)
     g_free(drafting);
 }
 
-static bool draft_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *data, GError **error)
+static bool draft_work([[maybe_unused]] Task *task, Warehouse *warehouse, void *data,
+                       GError **error)
 {
     Drafting *drafting = data;
     const Origin *origin = &drafting->origin;
@@ -43,14 +44,14 @@ static bool draft_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *dat
         return (drafting->draft = draft_file(path, drafting->input, error));
     }
     const Source *source = model_source(warehouse->model, origin->source, error);
-    return source && (drafting->draft = source_draft(warehouse, source,
-                                                     (const char *[]){origin->item, NULL}, error));
+    return source && (drafting->draft = source_draft(
+                          warehouse, source, (const char *[]){origin->item, nullptr}, error));
 }
 
 static Doc *first_of(const Doc *draft, const char *section)
 {
     const Doc *definitions = doc_get(draft, section);
-    return doc_count(definitions) ? doc_item(definitions, 0) : NULL;
+    return doc_count(definitions) ? doc_item(definitions, 0) : nullptr;
 }
 
 static Form *empty_form(Model *model, const char *kind, const char *name)
@@ -64,7 +65,7 @@ static Form *empty_form(Model *model, const char *kind, const char *name)
 /* The remedy for a file that can't be read is often an input setting, so the form opens there. */
 static Outcome open_unread(Drafting *drafting)
 {
-    Form *form = empty_form(drafting->model, "dimension", NULL);
+    Form *form = empty_form(drafting->model, "dimension", nullptr);
     if (drafting->origin.source) {
         form->next_job = doc_map();
         doc_set(form->next_job, "source", doc_text(drafting->origin.source));
@@ -77,11 +78,11 @@ static Outcome open_unread(Drafting *drafting)
     return outcome;
 }
 
-static Outcome drafted(G_GNUC_UNUSED View *view, void *data, const GError *error)
+static Outcome drafted([[maybe_unused]] View *view, void *data, const GError *error)
 {
     Drafting *drafting = data;
     g_autofree char *path =
-        drafting->model ? origin_path(&drafting->origin, drafting->model) : NULL;
+        drafting->model ? origin_path(&drafting->origin, drafting->model) : nullptr;
     if (error &&
         (error_is(error, ERROR_CANCELLED) || !path || !g_file_test(path, G_FILE_TEST_IS_REGULAR))) {
         return outcome_error(error);
@@ -96,7 +97,7 @@ static Outcome drafted(G_GNUC_UNUSED View *view, void *data, const GError *error
         form->next_job = doc_copy(job);
     }
     form->origin = drafting->origin;
-    drafting->origin = (Origin){0};
+    drafting->origin = (Origin){};
     return outcome;
 }
 
@@ -117,13 +118,13 @@ static Outcome drafted_again(View *view, void *data, const GError *error)
         return outcome_error(error);
     }
     form_begin_change(form);
-    for (const char *const *name = (const char *[]){"key", "columns", "system_columns", NULL};
+    for (const char *const *name = (const char *[]){"key", "columns", "system_columns", nullptr};
          *name; name++) {
         const Doc *value = doc_get(draft, *name);
-        outline_set(form->values, *name, value ? doc_copy(value) : NULL);
+        outline_set(form->values, *name, value ? doc_copy(value) : nullptr);
     }
     form_suggest_name(form, draft->key);
-    form_end_change(form, NULL);
+    form_end_change(form, nullptr);
     form_select_path(form, "key");
     return outcome_say(
         ROLE_GOOD, "These are the columns and the key that the file suggests; ^Z takes them back");
@@ -143,7 +144,7 @@ Outcome entity_suggest_again(View *view)
     return OUTCOME_NONE;
 }
 
-static bool list_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *data, GError **error)
+static bool list_work([[maybe_unused]] Task *task, Warehouse *warehouse, void *data, GError **error)
 {
     Drafting *drafting = data;
     const Source *source = model_source(warehouse->model, drafting->origin.source, error);
@@ -155,13 +156,13 @@ static Outcome item_picked(View *view, const char *const *values, void *source)
     return start_draft(view, source, values[0]);
 }
 
-static Outcome listed(G_GNUC_UNUSED View *view, void *data, const GError *error)
+static Outcome listed([[maybe_unused]] View *view, void *data, const GError *error)
 {
     const Drafting *drafting = data;
     if (error) {
         return outcome_error(error);
     }
-    g_autofree char *title = g_strconcat("A new entity from ", drafting->origin.source, NULL);
+    g_autofree char *title = g_strconcat("A new entity from ", drafting->origin.source, nullptr);
     Picker picker = {.title = title,
                      .choices = choices_new(),
                      .empty = "It has no files or tables",
@@ -169,9 +170,9 @@ static Outcome listed(G_GNUC_UNUSED View *view, void *data, const GError *error)
                      .data = g_strdup(drafting->origin.source),
                      .free = g_free};
     for (GStrv item = drafting->items; *item; item++) {
-        choices_add(picker.choices, *item, NULL);
+        choices_add(picker.choices, *item, nullptr);
     }
-    return OUTCOME_PUSH(picker_new(&picker, NULL));
+    return OUTCOME_PUSH(picker_new(&picker, nullptr));
 }
 
 Outcome forms_draft(View *view, const char *source, const char *item)
@@ -181,18 +182,18 @@ Outcome forms_draft(View *view, const char *source, const char *item)
         return start_draft(view, source, item);
     }
     task_drop(view, &class);
-    task_start(view, &class, drafting_new(source, NULL));
+    task_start(view, &class, drafting_new(source, nullptr));
     return OUTCOME_NONE;
 }
 
-static Outcome file_picked(View *view, const char *const *values, G_GNUC_UNUSED void *data)
+static Outcome file_picked(View *view, const char *const *values, [[maybe_unused]] void *data)
 {
-    return start_draft(view, NULL, values[0]);
+    return start_draft(view, nullptr, values[0]);
 }
 
-static Outcome source_picked(View *view, const char *const *values, G_GNUC_UNUSED void *data)
+static Outcome source_picked(View *view, const char *const *values, [[maybe_unused]] void *data)
 {
-    return forms_draft(view, values[0], NULL);
+    return forms_draft(view, values[0], nullptr);
 }
 
 enum { START_FILE, START_SOURCE, START_CALENDAR, START_EMPTY, START_COUNT };
@@ -206,7 +207,7 @@ static const struct {
     {"an empty one", "a dimension or a fact; you add the columns"},
 };
 
-static Outcome start_picked(View *view, const char *const *values, G_GNUC_UNUSED void *data)
+static Outcome start_picked(View *view, const char *const *values, [[maybe_unused]] void *data)
 {
     Model *model = app_model(view->app);
     if (strcmp(values[0], starts[START_FILE].name) == 0) {
@@ -214,24 +215,24 @@ static Outcome start_picked(View *view, const char *const *values, G_GNUC_UNUSED
                          .mode = PICK_FILE,
                          .choices = choices_new(),
                          .picked = file_picked};
-        return OUTCOME_PUSH(picker_new(&picker, NULL));
+        return OUTCOME_PUSH(picker_new(&picker, nullptr));
     }
     if (strcmp(values[0], starts[START_SOURCE].name) == 0) {
         Picker picker = {.title = "Source", .choices = choices_new(), .picked = source_picked};
         offers_sources(model, picker.choices);
-        return OUTCOME_PUSH(picker_new(&picker, NULL));
+        return OUTCOME_PUSH(picker_new(&picker, nullptr));
     }
     bool is_calendar = strcmp(values[0], starts[START_CALENDAR].name) == 0;
     return OUTCOME_PUSH(&(is_calendar ? empty_form(model, "calendar", "calendar")
-                                      : empty_form(model, "dimension", NULL))
+                                      : empty_form(model, "dimension", nullptr))
                              ->view);
 }
 
-Outcome forms_new_entity(G_GNUC_UNUSED View *view)
+Outcome forms_new_entity([[maybe_unused]] View *view)
 {
     Picker picker = {.title = "A new entity", .choices = choices_new(), .picked = start_picked};
     for (size_t i = 0; i < START_COUNT; i++) {
         choices_add(picker.choices, starts[i].name, starts[i].note);
     }
-    return OUTCOME_PUSH(picker_new(&picker, NULL));
+    return OUTCOME_PUSH(picker_new(&picker, nullptr));
 }

@@ -36,7 +36,7 @@ char *field_text(const Form *form, const FormRow *row)
     if (row->kind == ROW_NAME) {
         return g_strdup(*row->path ? strrchr(row->path, '.') + 1 : form->name);
     }
-    const Doc *value = row->kind == ROW_VALUE ? outline_get(form->values, row->path) : NULL;
+    const Doc *value = row->kind == ROW_VALUE ? outline_get(form->values, row->path) : nullptr;
     return value && is_path(row) ? paths_short(value->text) : outline_format(value);
 }
 
@@ -54,7 +54,7 @@ static bool take_name(Form *form, const char *typed, GError **error)
     g_free(form->name);
     form->name = name_fold(typed);
     form->is_named_by_hand = *typed;
-    form_end_change(form, NULL);
+    form_end_change(form, nullptr);
     return true;
 }
 
@@ -78,7 +78,7 @@ static bool take(Form *form, const FormRow *row, const char *text, GError **erro
 
 bool field_commit(Form *form)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (!field_is_edited(form) ||
         take(form, form_selected(form), form->editor->text->str, &error)) {
         return true;
@@ -101,10 +101,10 @@ static Outcome take_text(View *view, const char *text)
 static void choose(Form *form, const Setting *setting, const char *path, const char *choice)
 {
     bool is_default = setting->kind == SETTING_BOOLEAN && g_strcmp0(choice, setting->fallback) == 0;
-    form_set(form, path, choice && !is_default ? doc_text(choice) : NULL);
+    form_set(form, path, choice && !is_default ? doc_text(choice) : nullptr);
 }
 
-static Outcome picked(View *view, const char *const *values, G_GNUC_UNUSED void *data)
+static Outcome picked(View *view, const char *const *values, [[maybe_unused]] void *data)
 {
     Form *form = (Form *)view;
     const FormRow *row = form_selected(form);
@@ -166,7 +166,7 @@ Outcome field_open(Form *form, const Press *first)
                      .choices = offers_for(form, row->setting, row->path),
                      .current = current,
                      .empty = row->setting->refers_to == REFERS_TO_COLUMN ? "Add the columns first"
-                                                                          : NULL,
+                                                                          : nullptr,
                      .picked = picked};
     return OUTCOME_PUSH(picker_new(&picker, first));
 }
@@ -177,7 +177,7 @@ static Outcome cycle(Form *form, int step)
     const FormRow *row = form_selected(form);
     bool is_column = row_is_column(row);
     const Setting *setting =
-        is_column ? setting_find(SCOPE_COLUMN, "on_change", NULL) : row->setting;
+        is_column ? setting_find(SCOPE_COLUMN, "on_change", nullptr) : row->setting;
     g_autofree char *path =
         is_column ? outline_path(row->path, setting->name) : g_strdup(row->path);
     const char *const *choices = offers_fixed(setting);
@@ -204,12 +204,12 @@ Outcome field_previous_choice(View *view)
 
 static Outcome edit_outside(View *view)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autofree char *text = sql_edit_outside(((Form *)view)->editor->text->str, &error);
     return text ? take_text(view, text) : outcome_error(error);
 }
 
-Outcome field_edit_outside(G_GNUC_UNUSED View *view)
+Outcome field_edit_outside([[maybe_unused]] View *view)
 {
     return (Outcome){.outside = edit_outside};
 }
@@ -217,6 +217,6 @@ Outcome field_edit_outside(G_GNUC_UNUSED View *view)
 Outcome field_clear(View *view)
 {
     Form *form = (Form *)view;
-    form_set(form, form_selected(form)->path, NULL);
+    form_set(form, form_selected(form)->path, nullptr);
     return OUTCOME_NONE;
 }

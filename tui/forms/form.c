@@ -10,11 +10,11 @@ typedef struct {
     Preview preview;
 } Previewing;
 
-static bool preview_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *data,
-                         G_GNUC_UNUSED GError **error)
+static bool preview_work([[maybe_unused]] Task *task, Warehouse *warehouse, void *data,
+                         [[maybe_unused]] GError **error)
 {
     Previewing *job = data;
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     job->preview = (Preview){.title = "Preview", .sheet = sheet_new()};
     if (!job->class->preview(warehouse, &job->amendment, &job->origin, &job->preview, &failure)) {
         job->preview.fault = g_strdup(failure->message);
@@ -26,7 +26,7 @@ static bool preview_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *d
 
 static void forget_preview(Form *form)
 {
-    form->preview.sheet = NULL;
+    form->preview.sheet = nullptr;
     preview_clear(&form->preview);
 }
 
@@ -39,7 +39,7 @@ static Outcome preview_done(View *view, void *data, const GError *error)
     }
     forget_preview(form);
     form->preview = job->preview;
-    job->preview = (Preview){0};
+    job->preview = (Preview){};
     table_set_sheet(form->preview_table, form->preview.sheet);
     form_bind(form);
     return OUTCOME_NONE;
@@ -71,7 +71,7 @@ static void start_preview(Form *form)
 Amendment form_amendment(const Form *form)
 {
     return (Amendment){form->class->section, g_strdup(form->name),
-                       form->stored ? doc_copy(form->stored) : NULL, form_shown_values(form)};
+                       form->stored ? doc_copy(form->stored) : nullptr, form_shown_values(form)};
 }
 
 /* The setting that a message of the model's says is missing, or NULL. */
@@ -80,7 +80,7 @@ static char *missing_setting(const char *message)
     g_auto(GStrv) parts = g_strsplit(message, "'", 3);
     return g_strv_length(parts) == 3 && g_str_has_prefix(parts[2], " is missing")
                ? g_strdup(parts[1])
-               : NULL;
+               : nullptr;
 }
 
 void form_blame(Form *form, const GError *error)
@@ -98,7 +98,7 @@ void form_blame(Form *form, const GError *error)
     const char *rest = is_own ? path + strlen(own) : "";
     form->fault = g_strdup(is_own && colon ? colon + 2 : error->message);
     form->fault_path = g_strdup(rest + (*rest == '.'));
-    g_autofree char *missing = is_own ? missing_setting(form->fault) : NULL;
+    g_autofree char *missing = is_own ? missing_setting(form->fault) : nullptr;
     if (missing) {
         g_autofree char *parent = form->fault_path;
         form->fault_path = outline_path(parent, missing);
@@ -108,13 +108,13 @@ void form_blame(Form *form, const GError *error)
 /* What is still missing is no fault until the form is saved. */
 static void check_whole(Form *form)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_auto(Amendment) amendment = form_amendment(form);
-    Model *model = amendment.section ? amend_model(form->model, &amendment, &error) : NULL;
+    Model *model = amendment.section ? amend_model(form->model, &amendment, &error) : nullptr;
     g_clear_pointer(&model, model_unref);
     form_blame(form, error);
     if (error && !outline_get(form->values, form->fault_path)) {
-        form_blame(form, NULL);
+        form_blame(form, nullptr);
     }
 }
 
@@ -137,7 +137,7 @@ void form_end_change(Form *form, const char *path)
     form_list_rows(form);
     check_whole(form);
     g_free(form->view.summary);
-    form->view.summary = doc_equal(form->values, form->untouched) ? NULL : g_strdup("● changed");
+    form->view.summary = doc_equal(form->values, form->untouched) ? nullptr : g_strdup("● changed");
     bool matters = !path;
     for (const char *const *each = form->class->previewed; path && each && *each; each++) {
         matters |= form_path_is_in(path, *each);
@@ -160,12 +160,12 @@ void form_set(Form *form, const char *path, Doc *value)
     form_begin_change(form);
     size_t count = 0;
     const Setting *rivals =
-        value && setting && setting->is_alternative ? settings_of(setting->scope, &count) : NULL;
+        value && setting && setting->is_alternative ? settings_of(setting->scope, &count) : nullptr;
     for (size_t i = 0; i < count; i++) {
         if (rivals[i].is_alternative) {
             int parent = (int)(strlen(path) - strlen(setting->name));
             g_autofree char *rival = g_strdup_printf("%.*s%s", parent, path, rivals[i].name);
-            outline_set(form->values, rival, NULL);
+            outline_set(form->values, rival, nullptr);
         }
     }
     outline_set(form->values, path, value);
@@ -183,7 +183,7 @@ Outcome form_take_back(View *view)
     } else if (form->past->len) {
         doc_free(form->values);
         form->values = g_ptr_array_steal_index(form->past, form->past->len - 1);
-        form_end_change(form, NULL);
+        form_end_change(form, nullptr);
     } else {
         return outcome_say(ROLE_PLAIN, "There is no change to take back");
     }
@@ -211,7 +211,7 @@ static void refresh(View *view)
     if (!form->untouched) {
         normalize(form);
         form->untouched = doc_copy(form->values);
-        form_end_change(form, NULL);
+        form_end_change(form, nullptr);
     }
 }
 
@@ -230,7 +230,7 @@ static void clear(View *view)
     g_hash_table_unref(form->toggled);
     editor_free(form->editor);
     g_free(form->typing_fault);
-    form_blame(form, NULL);
+    form_blame(form, nullptr);
     forget_preview(form);
     table_free(form->preview_table);
 }
@@ -242,7 +242,7 @@ void form_freeze(Form *form, bool is_frozen)
 {
     static const ViewClass frozen = {.awaits_write = true, .draw = form_draw, .clear = clear};
     form->view.class = is_frozen ? &frozen : &editing;
-    form->view.bindings = is_frozen ? NULL : form->bindings;
+    form->view.bindings = is_frozen ? nullptr : form->bindings;
 }
 
 static void past_free(void *values)
@@ -253,10 +253,10 @@ static void past_free(void *values)
 Form *form_new(const FormClass *class, Model *model, const char *name)
 {
     const Setting *section =
-        class->section ? setting_find(SCOPE_MODEL, class->section, NULL) : NULL;
+        class->section ? setting_find(SCOPE_MODEL, class->section, nullptr) : nullptr;
     bool is_new = section && section->kind == SETTING_DEFINITIONS && !name;
-    g_autofree char *title = name ? g_strconcat("edit ", name, NULL)
-                                  : g_strconcat(is_new ? "new " : "", class->noun, NULL);
+    g_autofree char *title = name ? g_strconcat("edit ", name, nullptr)
+                                  : g_strconcat(is_new ? "new " : "", class->noun, nullptr);
     Form *form = view_new(&editing, sizeof *form, title);
     form->class = class;
     form->model = model_ref(model);
@@ -267,8 +267,8 @@ Form *form_new(const FormClass *class, Model *model, const char *name)
     }
     form->values = doc_copy(form->stored);
     form->past = g_ptr_array_new_with_free_func(past_free);
-    form->toggled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    form->editor = editor_new(NULL);
+    form->toggled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+    form->editor = editor_new(nullptr);
     form->preview_table = table_new();
     form->preview_table->is_still = true;
     form_freeze(form, false);

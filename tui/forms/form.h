@@ -65,7 +65,7 @@ typedef enum {
     WAY_SQL,    /* in a dialog */
 } FieldWay;
 
-enum { FORM_MOST_BINDINGS = 20 };
+constexpr int FORM_MOST_BINDINGS = 20;
 
 struct Form {
     View view;

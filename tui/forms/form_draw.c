@@ -3,15 +3,13 @@
 
 #include "tui/console/frame.h"
 
-enum {
-    SIDE_BY_SIDE_FROM = 150, /* cells */
-    FORM_WIDTH = 88,
-    NARROWEST_LABELS = 20,
-    WIDEST_LABELS = 34,
-    ROWS_KEPT = 10, /* from the preview */
-    SMALLEST_PREVIEW = 3,
-    LONGEST_EXPLANATION = 4,
-};
+constexpr int SIDE_BY_SIDE_FROM = 150; /* cells */
+constexpr int FORM_WIDTH = 88;
+constexpr int NARROWEST_LABELS = 20;
+constexpr int WIDEST_LABELS = 34;
+constexpr int ROWS_KEPT = 10; /* from the preview */
+constexpr int SMALLEST_PREVIEW = 3;
+constexpr int LONGEST_EXPLANATION = 4;
 
 bool form_has_preview(const Form *form)
 {
@@ -33,7 +31,7 @@ static void explain_row(const Form *form, const FormRow *row, Prose *prose)
 {
     const char *choice = field_way(row) == WAY_CYCLED ? outline_get_text(form->values, row->path)
                                                       : entry_behaviour(form, row);
-    const char *note = choice ? offers_note(choice) : NULL;
+    const char *note = choice ? offers_note(choice) : nullptr;
     if (note) {
         prose_add(prose, ROLE_STRONG, "%s", choice);
         prose_add(prose, ROLE_PLAIN, ": %s", note);
@@ -78,7 +76,7 @@ static Rect draw_explanation(const Form *form, Canvas *canvas, Rect *area, int m
     Rect below = *area;
     *area = rect_take_top(&below, MAX(MIN(most_rows, area->height - height), 1));
     Rect place = rect_take_top(&below, height);
-    frame_rule(canvas, rect_take_top(&place, 1), NULL);
+    frame_rule(canvas, rect_take_top(&place, 1), nullptr);
     prose_draw(prose, canvas, rect_inset(place, 1, 0), 0);
     return below;
 }

@@ -82,7 +82,7 @@ static Outcome accept(View *view)
 
 static Outcome open_field(View *view)
 {
-    return field_open((Form *)view, NULL);
+    return field_open((Form *)view, nullptr);
 }
 
 static Outcome fold(View *view)
@@ -125,7 +125,7 @@ static Outcome submit(View *view)
     return form->class->submit(form, values);
 }
 
-static Outcome leave_now(G_GNUC_UNUSED View *view, G_GNUC_UNUSED void *data)
+static Outcome leave_now([[maybe_unused]] View *view, [[maybe_unused]] void *data)
 {
     return OUTCOME_CLOSE;
 }
@@ -161,15 +161,15 @@ static Outcome switch_preview(View *view)
 
 static void offer_key(Binding **next_free, ActionId action, Handler run, const char *label)
 {
-    *(*next_free)++ = (Binding){action, run, label, NULL};
+    *(*next_free)++ = (Binding){action, run, label, nullptr};
 }
 
 static void bind_field(const Form *form, const FormRow *row, Binding **to)
 {
     FieldWay way = field_way(row);
     if (way == WAY_CYCLED) {
-        offer_key(to, ACTION_NEXT_CHOICE, field_next_choice, NULL);
-        offer_key(to, ACTION_PREVIOUS_CHOICE, field_previous_choice, NULL);
+        offer_key(to, ACTION_NEXT_CHOICE, field_next_choice, nullptr);
+        offer_key(to, ACTION_PREVIOUS_CHOICE, field_previous_choice, nullptr);
     }
     if (way == WAY_CYCLED || field_is_edited(form) || !field_can_open(form)) {
         offer_key(to, ACTION_ACCEPT, accept, "next");
@@ -177,7 +177,7 @@ static void bind_field(const Form *form, const FormRow *row, Binding **to)
         offer_key(to, ACTION_OPEN, open_field, field_is_sql(row) ? "write" : "pick");
     }
     if (field_is_sql(row)) {
-        offer_key(to, ACTION_EDITOR, field_edit_outside, NULL);
+        offer_key(to, ACTION_EDITOR, field_edit_outside, nullptr);
     }
     if (way != WAY_TYPED && !row->setting->required && outline_get(form->values, row->path)) {
         offer_key(to, ACTION_REMOVE, field_clear, "clear");
@@ -188,14 +188,14 @@ static void bind_row(const Form *form, const FormRow *row, Binding **to)
 {
     if (entry_behaviour(form, row)) {
         offer_key(to, ACTION_NEXT_CHOICE, field_next_choice, "behaviour");
-        offer_key(to, ACTION_PREVIOUS_CHOICE, field_previous_choice, NULL);
+        offer_key(to, ACTION_PREVIOUS_CHOICE, field_previous_choice, nullptr);
     }
     switch (row->kind) {
     case ROW_GROUP:
     case ROW_ENTRY:
         offer_key(to, ACTION_OPEN, fold, form_is_unfolded(form, row) ? "fold" : "unfold");
         if (row->kind == ROW_ENTRY) {
-            offer_key(to, ACTION_REMOVE, entry_remove, NULL);
+            offer_key(to, ACTION_REMOVE, entry_remove, nullptr);
         } else if (row->setting->kind != SETTING_DEFINITIONS &&
                    outline_get(form->values, row->path)) {
             offer_key(to, ACTION_REMOVE, field_clear, "clear");
@@ -220,23 +220,23 @@ void form_bind(Form *form)
         offer_key(&to, ACTION_PREVIEW, switch_preview, "back");
     } else {
         offer_key(&to, ACTION_SAVE, submit, form->class->verb);
-        offer_key(&to, ACTION_LEAVE, leave, form->typing_fault ? "take back" : NULL);
+        offer_key(&to, ACTION_LEAVE, leave, form->typing_fault ? "take back" : nullptr);
         bind_row(form, form_selected(form), &to);
-        offer_key(&to, ACTION_FORM_HELP, general_help, NULL);
+        offer_key(&to, ACTION_FORM_HELP, general_help, nullptr);
         const Binding *action = &form->class->action;
         if (action->run && !(action->why_not && action->why_not(&form->view))) {
             *to++ = *action;
         }
         if (form_has_preview(form)) {
-            offer_key(&to, ACTION_PREVIEW, switch_preview, NULL);
+            offer_key(&to, ACTION_PREVIEW, switch_preview, nullptr);
         }
-        offer_key(&to, ACTION_TAKE_BACK, form_take_back, NULL);
-        offer_key(&to, ACTION_NEXT_FIELD, next, NULL);
-        offer_key(&to, ACTION_PREVIOUS_FIELD, previous, NULL);
-        offer_key(&to, ACTION_PAGE_DOWN, next_page, NULL);
-        offer_key(&to, ACTION_PAGE_UP, previous_page, NULL);
+        offer_key(&to, ACTION_TAKE_BACK, form_take_back, nullptr);
+        offer_key(&to, ACTION_NEXT_FIELD, next, nullptr);
+        offer_key(&to, ACTION_PREVIOUS_FIELD, previous, nullptr);
+        offer_key(&to, ACTION_PAGE_DOWN, next_page, nullptr);
+        offer_key(&to, ACTION_PAGE_UP, previous_page, nullptr);
     }
-    *to = (Binding){0};
+    *to = (Binding){};
 }
 
 static Outcome scroll_preview(Table *table, gunichar code)
@@ -275,7 +275,7 @@ static Outcome type_in(Form *form, const Press *press)
         strchr(form->editor->text->str, '\n') || (is_paste && strchr(press->text, '\n'));
     if (way == WAY_TYPED && !(is_text && has_lines && field_is_sql(row))) {
         if (form->typing_replaces && (is_text || press->code == PRESS_DELETE)) {
-            editor_set(form->editor, NULL);
+            editor_set(form->editor, nullptr);
         }
         if (!editor_press(form->editor, press)) {
             return OUTCOME_UNHANDLED;

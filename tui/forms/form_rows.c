@@ -4,7 +4,7 @@
 const Setting *form_settings(const Form *form, size_t *count)
 {
     if (form->class->section) {
-        return settings_of(setting_find(SCOPE_MODEL, form->class->section, NULL)->inner, count);
+        return settings_of(setting_find(SCOPE_MODEL, form->class->section, nullptr)->inner, count);
     }
     *count = form->class->setting_count;
     return form->class->settings;
@@ -28,7 +28,7 @@ static void drop_hidden(const Form *form, Doc *values, const Setting *settings, 
 {
     for (const Setting *setting = settings; setting < settings + count; setting++) {
         Doc *value = doc_get(values, setting->name);
-        g_autofree char *path = value ? outline_path(parent, setting->name) : NULL;
+        g_autofree char *path = value ? outline_path(parent, setting->name) : nullptr;
         if (value && !is_shown(form, setting, path)) {
             doc_remove(values, setting->name);
         } else if (value && setting->kind == SETTING_DEFINITIONS) {
@@ -58,7 +58,7 @@ Doc *form_shown_values(const Form *form)
 /* Returns whether the row is unfolded. Entries are listed unless they have been folded away. */
 static bool add_row(Form *form, RowKind kind, const Setting *setting, const char *path, int depth)
 {
-    FormRow row = {kind, setting, g_strdup(path), NULL, depth};
+    FormRow row = {kind, setting, g_strdup(path), nullptr, depth};
     const char *dot = strrchr(row.path, '.');
     row.label = kind == ROW_NAME ? "name" : dot ? dot + 1 : row.path;
     g_array_append_val(form->rows, row);
@@ -104,7 +104,7 @@ static void add_entries(Form *form, const Setting *setting, const char *parent, 
 static void add_mappings(Form *form, const Setting *setting, const char *parent, int depth)
 {
     const char *name = doc_get_text(form->values, "entity");
-    const Entity *entity = name ? model_entity(form->model, name, NULL) : NULL;
+    const Entity *entity = name ? model_entity(form->model, name, nullptr) : nullptr;
     for (size_t i = 0; entity && i < entity->column_count; i++) {
         g_autofree char *path = outline_path(parent, entity->columns[i].name);
         if (!entity->columns[i].previous_of) {
@@ -153,14 +153,14 @@ void form_list_rows(Form *form)
     form->rows = g_array_new(false, false, sizeof(FormRow));
     g_array_set_clear_func(form->rows, row_clear);
     if (form->name && !form->stored) {
-        add_row(form, ROW_NAME, NULL, "", 0);
+        add_row(form, ROW_NAME, nullptr, "", 0);
     }
     size_t count;
     const Setting *settings = form_settings(form, &count);
     add_settings(form, settings, count, "", 0);
-    add_row(form, ROW_SUBMIT, NULL, "", 0);
+    add_row(form, ROW_SUBMIT, nullptr, "", 0);
 
-    const FormRow *was = old ? &g_array_index(old, FormRow, form->selected) : NULL;
+    const FormRow *was = old ? &g_array_index(old, FormRow, form->selected) : nullptr;
     int index = form->selected;
     for (int i = 0; was && i < (int)form->rows->len; i++) {
         if (form_row(form, i)->kind == was->kind &&

@@ -8,12 +8,13 @@
 #include "tui/screens/runs.h"
 #include "tui/widgets/figures.h"
 
-enum { MOST_SLICES = 3, LABEL_WIDTH = 6 };
+constexpr int MOST_SLICES = 3;
+constexpr int LABEL_WIDTH = 6;
 
 static const Source *source_of(const Model *model, const Doc *job)
 {
     const char *name = doc_get_text(job, "source");
-    return name ? model_source(model, name, NULL) : NULL;
+    return name ? model_source(model, name, nullptr) : nullptr;
 }
 
 static bool is_one_of(const char *path, const char *const *names)
@@ -24,16 +25,16 @@ static bool is_one_of(const char *path, const char *const *names)
 static bool shows(const Form *form, const char *path)
 {
     const char *name = doc_get_text(form->values, "entity");
-    const Entity *entity = name ? model_entity(form->model, name, NULL) : NULL;
+    const Entity *entity = name ? model_entity(form->model, name, nullptr) : nullptr;
     const Source *source = source_of(form->model, form->values);
     bool is_read = !entity || entity->kind != ENTITY_CALENDAR;
     if (strcmp(path, "files") == 0) {
         return is_read && source && source->kind == SOURCE_FILES;
     }
-    if (is_one_of(path, (const char *[]){"table", "query", "keys", "slice", NULL})) {
+    if (is_one_of(path, (const char *[]){"table", "query", "keys", "slice", nullptr})) {
         return is_read && source && source->kind != SOURCE_FILES;
     }
-    return is_read || !is_one_of(path, (const char *[]){"source", "map", "input", NULL});
+    return is_read || !is_one_of(path, (const char *[]){"source", "map", "input", nullptr});
 }
 
 static void changed(Form *form, const char *path)
@@ -44,7 +45,7 @@ static void changed(Form *form, const char *path)
     }
     const char *entity = doc_get_text(form->values, "entity");
     if (strcmp(path, "entity") == 0 && entity) {
-        g_autofree char *name = g_strconcat("load_", entity, NULL);
+        g_autofree char *name = g_strconcat("load_", entity, nullptr);
         form_suggest_name(form, name);
         doc_remove(form->values, "map");
     }
@@ -58,7 +59,7 @@ static void offer(const Form *form, const char *path, GArray *choices)
     }
     for (GStrv item = form->preview.items;
          item && *item && (is_pattern || strcmp(path, "table") == 0); item++) {
-        choices_add(choices, *item, NULL);
+        choices_add(choices, *item, nullptr);
     }
 }
 
@@ -113,17 +114,17 @@ static bool preview_unfinished(Warehouse *warehouse, const Source *source, const
 }
 
 static bool preview(Warehouse *warehouse, const Amendment *amendment,
-                    G_GNUC_UNUSED const Origin *origin, Preview *result, GError **error)
+                    [[maybe_unused]] const Origin *origin, Preview *result, GError **error)
 {
     const Source *source = source_of(warehouse->model, amendment->after);
     if (!source || !(result->items = source_names(warehouse, source, error))) {
         return !source;
     }
-    g_autoptr(Model) model = amend_model(warehouse->model, amendment, NULL);
+    g_autoptr(Model) model = amend_model(warehouse->model, amendment, nullptr);
     result->title = model ? "Next slices and first rows" : "First rows";
-    g_autoptr(GError) failure = NULL;
-    if (model &&
-        preview_job(warehouse, model, model_job(model, amendment->name, NULL), result, &failure)) {
+    g_autoptr(GError) failure = nullptr;
+    if (model && preview_job(warehouse, model, model_job(model, amendment->name, nullptr), result,
+                             &failure)) {
         return true;
     }
     bool ok =
@@ -131,7 +132,7 @@ static bool preview(Warehouse *warehouse, const Amendment *amendment,
     return ok && (!failure || FAIL(error, "%s", failure->message));
 }
 
-static Outcome saved(Form *form, G_GNUC_UNUSED Model *model)
+static Outcome saved(Form *form, [[maybe_unused]] Model *model)
 {
     return form->stored ? outcome_say(ROLE_GOOD, "r runs it")
                         : form_lead_to(form, SCREEN_JOBS, "r runs it now");
@@ -145,7 +146,7 @@ static const FormClass job_form = {
     .offer = offer,
     .preview = preview,
     .previewed = (const char *const[]){"entity", "source", "files", "table", "query", "keys",
-                                       "slice", "input", NULL},
+                                       "slice", "input", nullptr},
     .saved = saved,
 };
 
@@ -153,7 +154,7 @@ static const FormClass flow_form = {.section = "flows", .noun = "flow", .saved =
 
 Form *job_form_new(Model *model, const Doc *draft)
 {
-    Form *form = form_new(&job_form, model, NULL);
+    Form *form = form_new(&job_form, model, nullptr);
     doc_free(form->values);
     form->values = doc_copy(draft);
     changed(form, "entity");
@@ -167,7 +168,7 @@ Outcome forms_new_job(View *view)
         return outcome_say(ROLE_WARNING,
                            "A job loads an entity, and there is none yet: 2, then n, makes one");
     }
-    Form *form = job_form_new(model, NULL);
+    Form *form = job_form_new(model, nullptr);
     form->selected = 1;
     return OUTCOME_PUSH(&form->view);
 }
@@ -179,11 +180,11 @@ Outcome forms_new_flow(View *view)
         return outcome_say(ROLE_WARNING,
                            "A flow runs jobs in order, and there is none yet: n makes one");
     }
-    return OUTCOME_PUSH(&form_new(&flow_form, model, NULL)->view);
+    return OUTCOME_PUSH(&form_new(&flow_form, model, nullptr)->view);
 }
 
 Outcome forms_edit_job(View *view, const char *name)
 {
-    return form_open(model_flow(app_model(view->app), name, NULL) ? &flow_form : &job_form, view,
+    return form_open(model_flow(app_model(view->app), name, nullptr) ? &flow_form : &job_form, view,
                      name);
 }

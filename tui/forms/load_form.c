@@ -45,7 +45,7 @@ static const Setting settings[] = {
 static const Entity *entity_of(const Model *model, const Doc *values)
 {
     const char *name = doc_get_text(values, "entity");
-    return name ? model_entity(model, name, NULL) : NULL;
+    return name ? model_entity(model, name, nullptr) : nullptr;
 }
 
 static bool shows(const Form *form, const char *path)
@@ -74,12 +74,12 @@ static int compare_paths(const void *a, const void *b)
 static GStrv find_files(const char *path, GError **error)
 {
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        return g_strdupv((char *[]){(char *)path, NULL});
+        return g_strdupv((char *[]){(char *)path, nullptr});
     }
     g_autofree char *folder = g_path_get_dirname(path), *pattern = g_path_get_basename(path);
     g_auto(GStrv) names = folder_match(folder, pattern, error);
     if (!names || (!*names && !FAIL(error, "%s has no file %s", folder, pattern))) {
-        return NULL;
+        return nullptr;
     }
     qsort(names, g_strv_length(names), sizeof *names, compare_paths);
     for (GStrv name = names; *name; name++) {
@@ -90,10 +90,10 @@ static GStrv find_files(const char *path, GError **error)
 }
 
 static bool preview(Warehouse *warehouse, const Amendment *amendment,
-                    G_GNUC_UNUSED const Origin *origin, Preview *result, GError **error)
+                    [[maybe_unused]] const Origin *origin, Preview *result, GError **error)
 {
     const char *file = doc_get_text(amendment->after, "file");
-    g_auto(GStrv) paths = file ? find_files(file, error) : NULL;
+    g_auto(GStrv) paths = file ? find_files(file, error) : nullptr;
     if (!paths) {
         return !file;
     }
@@ -102,7 +102,7 @@ static bool preview(Warehouse *warehouse, const Amendment *amendment,
                   figure_counted(g_strv_length(paths), "file").text);
     }
     const Entity *entity = entity_of(warehouse->model, amendment->after);
-    const Doc *layers[] = {entity ? entity->input : NULL, doc_get(amendment->after, "input")};
+    const Doc *layers[] = {entity ? entity->input : nullptr, doc_get(amendment->after, "input")};
     return preview_origin(result, warehouse->model, warehouse, &(Origin){.item = paths[0]}, layers,
                           G_N_ELEMENTS(layers), error);
 }
@@ -110,7 +110,7 @@ static bool preview(Warehouse *warehouse, const Amendment *amendment,
 /* A list is written as YAML, in which an item may hold a comma. */
 static char *input_flag(const Doc *value)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     g_string_printf(text, "--input=%s=%s", value->key, value->text ? value->text : "[");
     for (size_t i = 0; i < doc_count(value); i++) {
         g_autoptr(GString) item = g_string_new(doc_item(value, i)->text);
@@ -143,8 +143,8 @@ static void add_flags(GPtrArray *arguments, const Doc *values)
         } else if (strcmp(value->key, "entity") != 0 && strcmp(value->key, "file") != 0) {
             bool is_switch = strcmp(value->key, "force") == 0 || strcmp(value->key, "dry_run") == 0;
             g_autofree char *flag = g_strdelimit(g_strdup(value->key), "_", '-');
-            g_ptr_array_add(arguments,
-                            g_strconcat("--", flag, is_switch ? NULL : "=", value->text, NULL));
+            g_ptr_array_add(arguments, g_strconcat("--", flag, is_switch ? nullptr : "=",
+                                                   value->text, nullptr));
         }
     }
 }
@@ -152,7 +152,7 @@ static void add_flags(GPtrArray *arguments, const Doc *values)
 /* After a dry run the form is still there, for the real one. */
 static Outcome submit(Form *form, const Doc *values)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     const char *file = doc_get_text(values, "file"), *entity = doc_get_text(values, "entity");
     g_auto(GStrv) paths = file ? find_files(file, &error) : g_new0(char *, 1);
     if (!paths) {
@@ -168,7 +168,7 @@ static Outcome submit(Form *form, const Doc *values)
         g_ptr_array_add(arguments, g_strdup(*path));
     }
     bool is_dry = doc_get(values, "dry_run");
-    g_autofree char *label = g_strconcat(is_dry ? "Dry run of " : "Load of ", entity, NULL);
+    g_autofree char *label = g_strconcat(is_dry ? "Dry run of " : "Load of ", entity, nullptr);
     Outcome outcome = launch_start(form->view.app,
                                    &(Launch){label, (const char *const *)arguments->pdata, is_dry});
     if (!is_dry && outcome.role != ROLE_BAD) {
@@ -181,7 +181,7 @@ static Outcome submit(Form *form, const Doc *values)
 
 Form *load_form_new(Model *model, const char *entity, const char *path, const char *source)
 {
-    static const char *const previewed[] = {"file", "entity", "input", NULL};
+    static const char *const previewed[] = {"file", "entity", "input", nullptr};
     static const FormClass class = {.noun = "load a file",
                                     .settings = settings,
                                     .setting_count = G_N_ELEMENTS(settings),
@@ -191,7 +191,7 @@ Form *load_form_new(Model *model, const char *entity, const char *path, const ch
                                     .offer = offer,
                                     .preview = preview,
                                     .previewed = previewed};
-    Form *form = form_new(&class, model, NULL);
+    Form *form = form_new(&class, model, nullptr);
     doc_set(form->values, "file", doc_text(path));
     doc_set(form->values, "entity", doc_text(entity));
     doc_set(form->values, "source", doc_text(source));

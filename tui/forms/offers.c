@@ -3,7 +3,7 @@
 
 #include "tui/forms/paths.h"
 
-#define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define LIST(...) ((const char *const[]){__VA_ARGS__, nullptr})
 
 static const struct {
     const char *choice, *note;
@@ -38,7 +38,7 @@ static const char *const *const examples[] = {
     [SETTING_SEPARATOR] = LIST(",", ";", "tab", "|"),
     [SETTING_ENCODING] =
         LIST("UTF-8", "windows-1252", "ISO-8859-1", "UTF-16", "Shift_JIS", "GB18030"),
-    [SETTING_DEFINITIONS] = NULL,
+    [SETTING_DEFINITIONS] = nullptr,
 };
 
 const char *offers_note(const char *choice)
@@ -48,12 +48,12 @@ const char *offers_note(const char *choice)
             return notes[i].note;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 const char *const *offers_fixed(const Setting *setting)
 {
-    static const char *const booleans[] = {"true", "false", NULL};
+    static const char *const booleans[] = {"true", "false", nullptr};
     return setting->kind == SETTING_BOOLEAN ? booleans : setting->choices;
 }
 
@@ -72,13 +72,13 @@ static int compare_choices(const void *a, const void *b)
 /* The third field of each line of the zone database's own list. */
 static void offer_zones(GArray *choices)
 {
-    g_autofree char *table = NULL;
-    g_file_get_contents("/usr/share/zoneinfo/zone.tab", &table, NULL, NULL);
+    g_autofree char *table = nullptr;
+    g_file_get_contents("/usr/share/zoneinfo/zone.tab", &table, nullptr, nullptr);
     g_auto(GStrv) lines = g_strsplit(table ? table : "", "\n", -1);
     for (GStrv line = lines; *line; line++) {
         g_auto(GStrv) fields = g_strsplit(*line, "\t", -1);
         if (**line != '#' && g_strv_length(fields) > 2) {
-            choices_add(choices, fields[2], NULL);
+            choices_add(choices, fields[2], nullptr);
         }
     }
     g_array_sort(choices, compare_choices);
@@ -145,7 +145,7 @@ static void offer_names(const Form *form, const Setting *setting, GArray *choice
         break;
     case REFERS_TO_JOB:
         for (size_t i = 0; i < model->job_count; i++) {
-            g_autofree char *note = g_strconcat("loads ", model->jobs[i].entity->name, NULL);
+            g_autofree char *note = g_strconcat("loads ", model->jobs[i].entity->name, nullptr);
             choices_add(choices, model->jobs[i].name, note);
         }
         break;

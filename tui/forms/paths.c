@@ -7,13 +7,13 @@
 char *paths_absolute(const char *typed)
 {
     g_autofree char *expanded = files_expand(typed);
-    return g_canonicalize_filename(expanded, NULL);
+    return g_canonicalize_filename(expanded, nullptr);
 }
 
 char *paths_short(const char *path)
 {
     g_autofree char *here = g_get_current_dir();
-    const char *rest = g_str_has_prefix(path, here) ? path + strlen(here) : NULL;
+    const char *rest = g_str_has_prefix(path, here) ? path + strlen(here) : nullptr;
     if (rest && !*rest) {
         return g_strdup(".");
     }
@@ -37,17 +37,17 @@ static int compare_entries(const void *a, const void *b)
 GArray *paths_list(const char *folder, bool has_files, bool has_hidden)
 {
     GArray *choices = choices_new();
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, nullptr);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autofree char *path = g_build_filename(folder, name, nullptr);
         struct stat status;
-        if ((*name == '.' && !has_hidden) || !g_utf8_validate(name, -1, NULL) ||
+        if ((*name == '.' && !has_hidden) || !g_utf8_validate(name, -1, nullptr) ||
             is_side_file(name) || stat(path, &status) != 0) {
             continue;
         }
         if (S_ISDIR(status.st_mode)) {
-            g_autofree char *marked = g_strconcat(name, "/", NULL);
-            choices_add(choices, marked, NULL);
+            g_autofree char *marked = g_strconcat(name, "/", nullptr);
+            choices_add(choices, marked, nullptr);
         } else if (has_files && S_ISREG(status.st_mode)) {
             g_autofree char *size = g_format_size((guint64)status.st_size);
             g_autofree char *plain = g_str_to_ascii(size, "C");
@@ -56,7 +56,7 @@ GArray *paths_list(const char *folder, bool has_files, bool has_hidden)
     }
     g_array_sort(choices, compare_entries);
     if (listing) {
-        choices_add(choices, "../", NULL);
+        choices_add(choices, "../", nullptr);
     }
     return choices;
 }

@@ -7,7 +7,12 @@
 #include "tui/widgets/editor.h"
 #include "tui/widgets/figures.h"
 
-enum { NARROWEST = 44, BROWSER_WIDTH = 64, MOST_ROWS = 18, HEAD_ROWS = 2, GUTTER = 2, GAP = 3 };
+constexpr int NARROWEST = 44;
+constexpr int BROWSER_WIDTH = 64;
+constexpr int MOST_ROWS = 18;
+constexpr int HEAD_ROWS = 2;
+constexpr int GUTTER = 2;
+constexpr int GAP = 3;
 
 typedef struct {
     View view;
@@ -52,9 +57,9 @@ static char *folder_note(const char *path)
     g_autoptr(GArray) entries = paths_list(path, true, false);
     int64_t files = 0;
     for (guint i = 0; i < entries->len; i++) {
-        files += g_array_index(entries, Choice, i).note != NULL;
+        files += g_array_index(entries, Choice, i).note != nullptr;
     }
-    return g_strconcat("take this folder, with ", figure_counted(files, "file").text, NULL);
+    return g_strconcat("take this folder, with ", figure_counted(files, "file").text, nullptr);
 }
 
 /* Lists the folder that is typed, and returns the rest of what is typed. */
@@ -101,7 +106,7 @@ static void narrow(PickerView *dialog)
 
 static const Choice *selected_choice(const PickerView *dialog)
 {
-    return dialog->shown->len ? g_ptr_array_index(dialog->shown, dialog->selected) : NULL;
+    return dialog->shown->len ? g_ptr_array_index(dialog->shown, dialog->selected) : nullptr;
 }
 
 static Outcome move_by(View *view, int rows)
@@ -153,14 +158,14 @@ static Outcome answer(PickerView *dialog, const char *const *values)
 
 static Outcome accept_path(PickerView *dialog, const Choice *choice)
 {
-    g_autofree char *typed = choice ? g_strconcat(dialog->folder, choice->value, NULL)
+    g_autofree char *typed = choice ? g_strconcat(dialog->folder, choice->value, nullptr)
                                     : g_strdup(dialog->editor->text->str);
     g_autofree char *path = paths_absolute(typed);
     if (!choice || !g_str_has_suffix(typed, "/")) {
-        return answer(dialog, (const char *[]){path, NULL});
+        return answer(dialog, (const char *[]){path, nullptr});
     }
     g_autofree char *shown = paths_short(path);
-    g_autofree char *folder = g_strconcat(shown, strcmp(shown, "/") ? "/" : "", NULL);
+    g_autofree char *folder = g_strconcat(shown, strcmp(shown, "/") ? "/" : "", nullptr);
     editor_set(dialog->editor, strcmp(shown, ".") ? folder : "");
     narrow(dialog);
     return OUTCOME_NONE;
@@ -174,14 +179,14 @@ static Outcome accept(View *view)
     if (browses(dialog)) {
         return accept_path(dialog, choice);
     }
-    bool stays = choice &&
-                 g_ptr_array_find_with_equal_func(dialog->marked, choice->value, g_str_equal, NULL);
+    bool stays = choice && g_ptr_array_find_with_equal_func(dialog->marked, choice->value,
+                                                            g_str_equal, nullptr);
     if (dialog->picker.mode == PICK_SEVERAL && dialog->marked->len &&
         (dialog->has_marked || stays)) {
         return answer(dialog, (const char *const *)dialog->marked->pdata);
     }
     if (choice || (dialog->picker.mode == PICK_ONE_OR_TEXT && *typed)) {
-        return answer(dialog, (const char *[]){choice ? choice->value : typed, NULL});
+        return answer(dialog, (const char *[]){choice ? choice->value : typed, nullptr});
     }
     return OUTCOME_NONE;
 }
@@ -282,7 +287,7 @@ static void draw(View *view, Canvas *canvas, Rect area)
     }
     canvas_text(canvas, line.x, line.y, 1, ROLE_HEADING, "›");
     editor_draw(dialog->editor, canvas, line.x + GUTTER, line.y, line.width - GUTTER);
-    frame_rule(canvas, rect_take_top(&area, 1), NULL);
+    frame_rule(canvas, rect_take_top(&area, 1), nullptr);
 
     int count = (int)dialog->shown->len;
     dialog->rows = area;
@@ -317,7 +322,7 @@ static void start_at_current(PickerView *dialog, const char *const *current)
     if (browses(dialog) && *current) {
         g_autofree char *parent = g_path_get_dirname(*current);
         g_autofree char *shown = paths_short(dialog->picker.mode == PICK_FILE ? parent : *current);
-        g_autofree char *folder = g_strconcat(shown, "/", NULL);
+        g_autofree char *folder = g_strconcat(shown, "/", nullptr);
         editor_set(dialog->editor, strcmp(shown, ".") ? folder : "");
     }
     narrow(dialog);
@@ -334,7 +339,7 @@ static void start_at_current(PickerView *dialog, const char *const *current)
 View *picker_new(const Picker *picker, const Press *first)
 {
     static const Binding marking[] = {
-        {.action = ACTION_MARK, .run = mark, .label = "mark several, in order"}, {0}};
+        {.action = ACTION_MARK, .run = mark, .label = "mark several, in order"}, {}};
     static const Binding bindings[] = {
         {.action = ACTION_ACCEPT, .run = accept, .label = "pick"},
         {.action = ACTION_NEXT_FIELD, .run = next},
@@ -342,7 +347,7 @@ View *picker_new(const Picker *picker, const Press *first)
         {.action = ACTION_PAGE_DOWN, .run = next_page},
         {.action = ACTION_PAGE_UP, .run = previous_page},
         {.action = ACTION_DISMISS, .run = general_close, .label = "cancel"},
-        {0},
+        {},
     };
     static const ViewClass class = {.shape = VIEW_DIALOG,
                                     .modal = true,
@@ -352,12 +357,12 @@ View *picker_new(const Picker *picker, const Press *first)
                                     .press = press,
                                     .clear = clear};
     PickerView *dialog = view_new(&class, sizeof *dialog, picker->title);
-    dialog->view.bindings = picker->mode == PICK_SEVERAL ? marking : NULL;
+    dialog->view.bindings = picker->mode == PICK_SEVERAL ? marking : nullptr;
     dialog->picker = *picker;
-    dialog->editor = editor_new(NULL);
+    dialog->editor = editor_new(nullptr);
     dialog->shown = g_ptr_array_new();
     dialog->marked = g_ptr_array_new_null_terminated(0, g_free, true);
-    start_at_current(dialog, picker->current ? picker->current : (const char *[]){NULL});
+    start_at_current(dialog, picker->current ? picker->current : (const char *[]){nullptr});
     if (first) {
         press(&dialog->view, first);
     }

@@ -2,7 +2,8 @@
 
 #include "core/jobs/source.h"
 
-enum { MOST_CELL_BYTES = 400, MOST_VALUES = 6 };
+constexpr int MOST_CELL_BYTES = 400;
+constexpr int MOST_VALUES = 6;
 
 void origin_clear(Origin *origin)
 {
@@ -16,7 +17,7 @@ void preview_clear(Preview *preview)
     g_strfreev(preview->fields);
     g_strfreev(preview->items);
     g_free(preview->fault);
-    *preview = (Preview){0};
+    *preview = (Preview){};
 }
 
 static bool is_number(const char *text)
@@ -45,15 +46,15 @@ bool preview_input(Preview *preview, Input *input, GError **error)
         sheet_add_column(sheet, (SheetColumn){.title = *field});
     }
     g_autoptr(InputCursor) cursor = input_cursor_new(input);
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     RawRow row;
     while (sheet->rows->len < PREVIEW_ROWS && input_cursor_next(cursor, &row, &failure)) {
-        sheet_add_row(sheet, NULL, "%u", sheet->rows->len);
+        sheet_add_row(sheet, nullptr, "%u", sheet->rows->len);
         for (size_t i = 0; i < MIN(row.count, sheet->columns->len); i++) {
             const Field *field = &row.fields[i];
             g_autofree char *text =
                 field->length ? g_utf8_make_valid(field->text, MIN(field->length, MOST_CELL_BYTES))
-                              : NULL;
+                              : nullptr;
             sheet_add(sheet, ROLE_PLAIN, text);
         }
     }
@@ -76,9 +77,9 @@ char *origin_path(const Origin *origin, const Model *model)
     if (!origin->source) {
         return g_strdup(origin->item);
     }
-    const Source *source = model_source(model, origin->source, NULL);
+    const Source *source = model_source(model, origin->source, nullptr);
     bool has_files = source && source->kind == SOURCE_FILES;
-    return has_files ? g_build_filename(source->location, origin->item, NULL) : NULL;
+    return has_files ? g_build_filename(source->location, origin->item, nullptr) : nullptr;
 }
 
 static Input *open_origin(const Model *model, Warehouse *warehouse, const Origin *origin,
@@ -89,7 +90,7 @@ static Input *open_origin(const Model *model, Warehouse *warehouse, const Origin
         return input_open(path, &(InputOptions){.settings = settings}, error);
     }
     const Source *source = model_source(model, origin->source, error);
-    return source ? source_sample(warehouse, source, origin->item, PREVIEW_ROWS, error) : NULL;
+    return source ? source_sample(warehouse, source, origin->item, PREVIEW_ROWS, error) : nullptr;
 }
 
 bool preview_origin(Preview *preview, const Model *model, Warehouse *warehouse,
@@ -99,7 +100,7 @@ bool preview_origin(Preview *preview, const Model *model, Warehouse *warehouse,
     preview->title = sheet_format(preview->sheet, "First rows of %s", name);
     g_autoptr(InputSettings) settings = input_settings_new(layers, count, error);
     g_autoptr(Input) input =
-        settings ? open_origin(model, warehouse, origin, settings, error) : NULL;
+        settings ? open_origin(model, warehouse, origin, settings, error) : nullptr;
     return input && preview_input(preview, input, error);
 }
 
@@ -111,14 +112,14 @@ char *preview_values(const Preview *preview, const char *field)
         if (strcmp(normal, wanted) != 0) {
             continue;
         }
-        g_autoptr(GPtrArray) values = g_ptr_array_new_null_terminated(MOST_VALUES, NULL, true);
+        g_autoptr(GPtrArray) values = g_ptr_array_new_null_terminated(MOST_VALUES, nullptr, true);
         for (guint row = 0; row < preview->sheet->rows->len && values->len < MOST_VALUES; row++) {
             const char *text = sheet_row(preview->sheet, row)->cells[i].text;
-            if (text && !g_ptr_array_find_with_equal_func(values, text, g_str_equal, NULL)) {
+            if (text && !g_ptr_array_find_with_equal_func(values, text, g_str_equal, nullptr)) {
                 g_ptr_array_add(values, (char *)text);
             }
         }
         return g_strjoinv(" · ", (GStrv)values->pdata);
     }
-    return NULL;
+    return nullptr;
 }

@@ -5,7 +5,7 @@
 #include "core/store/amend.h"
 #include "tui/widgets/sheet.h"
 
-enum { PREVIEW_ROWS = 100 };
+constexpr int PREVIEW_ROWS = 100;
 
 /* Where rows come from: a source's file or table, or without a source, a file's absolute path. */
 typedef struct {

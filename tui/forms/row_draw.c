@@ -3,8 +3,13 @@
 
 #include "core/model/entity_edit.h"
 
-enum { GUTTER = 4, INDENT = 2, GAP = 2, TYPE_WIDTH = 15, BEHAVIOUR_WIDTH = 20 };
-enum { HELP_OFFSET = 24, HELP_WIDTH = 66 }; /* where there is room, each row has its help */
+constexpr int GUTTER = 4;
+constexpr int INDENT = 2;
+constexpr int GAP = 2;
+constexpr int TYPE_WIDTH = 15;
+constexpr int BEHAVIOUR_WIDTH = 20;
+constexpr int HELP_OFFSET = 24;
+constexpr int HELP_WIDTH = 66; /* where there is room, each row has its help */
 
 /* Text drawn from left to right, up to an end. */
 typedef struct {
@@ -26,7 +31,7 @@ static void write_column(Pen *pen, int width, Role role, const char *text)
 /* Several lines of SQL read as one. */
 static void write_value(Pen *pen, Role role, const char *text)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(nullptr);
     for (const char *at = text; *at; at++) {
         bool breaks = *at == '\n';
         g_string_append_c(line, breaks ? ' ' : *at);
@@ -74,7 +79,7 @@ static void write_choices(Pen *pen, const Setting *setting, const char *chosen)
 static void write_field(const Form *form, const FormRow *row, bool is_selected, Pen *pen)
 {
     g_autofree char *text = is_selected ? g_strdup(form->editor->text->str) : field_text(form, row);
-    const char *fallback = row->kind == ROW_VALUE ? row->setting->fallback : NULL;
+    const char *fallback = row->kind == ROW_VALUE ? row->setting->fallback : nullptr;
     if (is_selected && field_way(row) == WAY_CYCLED) {
         write_choices(pen, row->setting, *text ? text : fallback);
         return;

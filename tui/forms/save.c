@@ -5,7 +5,7 @@
 #include "tui/console/dialogs.h"
 #include "tui/console/general.h"
 
-enum { WIDEST_PATH = 30 };
+constexpr int WIDEST_PATH = 30;
 
 typedef struct {
     Amendment amendment;
@@ -21,7 +21,7 @@ static Saving *saving_new(const Form *form)
     saving->amendment = form_amendment(form);
     saving->changes = g_ptr_array_new_with_free_func(g_free);
     saving->report =
-        g_strconcat("Saved the ", form->class->noun, form->name ? " " : "", form->name, NULL);
+        g_strconcat("Saved the ", form->class->noun, form->name ? " " : "", form->name, nullptr);
     return saving;
 }
 
@@ -71,7 +71,7 @@ static Outcome written(View *view, void *data, const GError *error)
     Outcome outcome = form->class->saved ? form->class->saved(form, saving->model) : OUTCOME_NONE;
     g_autofree char *advice = outcome.message;
     bool advises = advice && app_top(view->app) == view;
-    outcome.message = g_strconcat(saving->report, advises ? ". " : NULL, advice, NULL);
+    outcome.message = g_strconcat(saving->report, advises ? ". " : nullptr, advice, nullptr);
     outcome.role = outcome.role == ROLE_BAD ? ROLE_BAD : ROLE_GOOD;
     outcome.close = true;
     return outcome;
@@ -89,7 +89,7 @@ static Outcome agreed(View *view)
 /* A path within the form's own definition is told from there. */
 static const char *told_path(const Amendment *amendment, const char *path)
 {
-    g_autofree char *own = g_strconcat(amendment->section, ".", amendment->name, ".", NULL);
+    g_autofree char *own = g_strconcat(amendment->section, ".", amendment->name, ".", nullptr);
     return path + (g_str_has_prefix(path, own) ? strlen(own) : 0);
 }
 
@@ -109,7 +109,7 @@ static void write_difference(Prose *prose, const Difference *difference, const c
 {
     const char *before = difference->before, *after = difference->after;
     Role role = !before ? ROLE_GOOD : after ? ROLE_CHANGED : ROLE_BAD;
-    g_autofree char *label = g_strconcat(!before ? "+ " : after ? "~ " : "- ", path, NULL);
+    g_autofree char *label = g_strconcat(!before ? "+ " : after ? "~ " : "- ", path, nullptr);
     prose_label(prose, role, width, label);
     if (before) {
         write_lines(prose, ROLE_MUTED, before, width);
@@ -141,7 +141,7 @@ static Prose *describe(const Saving *saving, const char *warning)
     return prose;
 }
 
-static bool try_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *data, GError **error)
+static bool try_work([[maybe_unused]] Task *task, Warehouse *warehouse, void *data, GError **error)
 {
     Saving *saving = data;
     return task_begin_read(warehouse, error) &&
@@ -154,7 +154,7 @@ static Outcome tried(View *view, void *data, const GError *error)
     static const Binding bindings[] = {
         {.action = ACTION_AGREE, .run = agreed},
         {.action = ACTION_DISMISS, .run = general_close, .label = "back to the form"},
-        {0}};
+        {}};
     Form *form = (Form *)view;
     const Saving *saving = data;
     g_autoptr(Doc) values = form_shown_values(form);

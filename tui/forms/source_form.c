@@ -21,11 +21,11 @@ static Model *model_of(const Doc *definition)
 {
     g_autoptr(Doc) doc = doc_map();
     outline_set(doc, "sources.source", doc_copy(definition));
-    return model_new(doc, NULL, NULL);
+    return model_new(doc, nullptr, nullptr);
 }
 
 static bool preview(Warehouse *warehouse, const Amendment *amendment,
-                    G_GNUC_UNUSED const Origin *origin, Preview *result, GError **error)
+                    [[maybe_unused]] const Origin *origin, Preview *result, GError **error)
 {
     Sheet *sheet = result->sheet;
     g_autoptr(Model) model = model_of(amendment->after);
@@ -46,13 +46,13 @@ static bool preview(Warehouse *warehouse, const Amendment *amendment,
               figure_counted(g_strv_length(names), has_files ? "file" : "table").text);
     sheet_add_column(sheet, (SheetColumn){.title = has_files ? "FILE" : "TABLE"});
     for (size_t i = 0; names[i] && i < PREVIEW_ROWS; i++) {
-        sheet_add_row(sheet, NULL, "%s", names[i]);
+        sheet_add_row(sheet, nullptr, "%s", names[i]);
         sheet_add(sheet, ROLE_PLAIN, names[i]);
     }
     return true;
 }
 
-static Outcome saved(Form *form, G_GNUC_UNUSED Model *model)
+static Outcome saved(Form *form, [[maybe_unused]] Model *model)
 {
     return form->stored ? OUTCOME_NONE
                         : form_lead_to(form, SCREEN_SOURCES, "m makes an entity and a job from it");
@@ -63,13 +63,13 @@ static const FormClass source_form = {
     .noun = "source",
     .changed = changed,
     .preview = preview,
-    .previewed = (const char *const[]){"files", "sqlite", "postgres", NULL},
+    .previewed = (const char *const[]){"files", "sqlite", "postgres", nullptr},
     .saved = saved,
 };
 
 Outcome forms_new_source(View *view)
 {
-    return OUTCOME_PUSH(&form_new(&source_form, app_model(view->app), NULL)->view);
+    return OUTCOME_PUSH(&form_new(&source_form, app_model(view->app), nullptr)->view);
 }
 
 Outcome forms_edit_source(View *view, const char *name)
@@ -80,5 +80,5 @@ Outcome forms_edit_source(View *view, const char *name)
 Outcome forms_edit_settings(View *view)
 {
     static const FormClass class = {.section = "settings", .noun = "settings"};
-    return OUTCOME_PUSH(&form_new(&class, app_model(view->app), NULL)->view);
+    return OUTCOME_PUSH(&form_new(&class, app_model(view->app), nullptr)->view);
 }

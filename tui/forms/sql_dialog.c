@@ -8,7 +8,9 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-enum { WIDEST = 110, LEAST_ROWS = 12, FOOT_ROWS = 2 };
+constexpr int WIDEST = 110;
+constexpr int LEAST_ROWS = 12;
+constexpr int FOOT_ROWS = 2;
 
 typedef struct {
     View view;
@@ -20,34 +22,34 @@ typedef struct {
 static bool run_editor(const char *path, GError **error)
 {
     const char *arguments[] = {"/bin/sh", "-c", "eval \"exec ${VISUAL:-${EDITOR:-vi}}\" '\"$0\"'",
-                               path, NULL};
+                               path, nullptr};
     int status;
-    return g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_CHILD_INHERITS_STDIN, NULL, NULL,
-                        NULL, NULL, &status, error) &&
-           (g_spawn_check_wait_status(status, NULL) ||
+    return g_spawn_sync(nullptr, (char **)arguments, nullptr, G_SPAWN_CHILD_INHERITS_STDIN, nullptr,
+                        nullptr, nullptr, nullptr, &status, error) &&
+           (g_spawn_check_wait_status(status, nullptr) ||
             FAIL(error, "The editor failed, so the text is as it was. $EDITOR says which to use."));
 }
 
 char *sql_edit_outside(const char *text, GError **error)
 {
-    g_autofree char *path = NULL, *edited = NULL;
+    g_autofree char *path = nullptr, *edited = nullptr;
     int file = g_file_open_tmp("starkeep-XXXXXX.sql", &path, error);
     if (file < 0) {
-        return NULL;
+        return nullptr;
     }
     close(file);
     size_t length = 0;
-    g_autofree char *lines = g_strconcat(text, *text ? "\n" : "", NULL);
+    g_autofree char *lines = g_strconcat(text, *text ? "\n" : "", nullptr);
     bool ok = g_file_set_contents_full(path, lines, -1, G_FILE_SET_CONTENTS_NONE, 0600, error) &&
               run_editor(path, error) && g_file_get_contents(path, &edited, &length, error);
     g_unlink(path);
-    return ok ? g_strchomp(g_utf8_make_valid(edited, (gssize)length)) : NULL;
+    return ok ? g_strchomp(g_utf8_make_valid(edited, (gssize)length)) : nullptr;
 }
 
 static Outcome edit_outside(View *view)
 {
     SqlDialog *dialog = (SqlDialog *)view;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autofree char *text = text_area_text(dialog->area);
     g_autofree char *edited = sql_edit_outside(text, &error);
     if (!edited) {
@@ -58,7 +60,7 @@ static Outcome edit_outside(View *view)
     return OUTCOME_NONE;
 }
 
-static Outcome open_editor(G_GNUC_UNUSED View *view)
+static Outcome open_editor([[maybe_unused]] View *view)
 {
     return (Outcome){.outside = edit_outside};
 }
@@ -90,7 +92,7 @@ static void draw(View *view, Canvas *canvas, Rect area)
     SqlDialog *dialog = (SqlDialog *)view;
     Rect foot = rect_take_bottom(&area, area.height > FOOT_ROWS ? FOOT_ROWS : 0);
     if (foot.height) {
-        frame_rule(canvas, foot, NULL);
+        frame_rule(canvas, foot, nullptr);
         canvas_text(canvas, foot.x, foot.y + 1, foot.width, ROLE_MUTED, dialog->help);
     }
     text_area_draw(dialog->area, canvas, area);
@@ -107,7 +109,7 @@ View *sql_dialog_new(const char *title, const char *help, const char *text, cons
     static const Binding bindings[] = {
         {.action = ACTION_DISMISS, .run = done, .label = "keep it and go back"},
         {.action = ACTION_EDITOR, .run = open_editor},
-        {0},
+        {},
     };
     static const ViewClass class = {.shape = VIEW_DIALOG,
                                     .modal = true,

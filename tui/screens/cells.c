@@ -3,7 +3,9 @@
 #include "tui/text.h"
 #include "tui/widgets/figures.h"
 
-enum { LIVE_NAME_WIDTH = 18, LIVE_BAR_WIDTH = 16, WIDEST_LABEL = 30 };
+constexpr int LIVE_NAME_WIDTH = 18;
+constexpr int LIVE_BAR_WIDTH = 16;
+constexpr int WIDEST_LABEL = 30;
 
 void cells_add_count(Sheet *sheet, Role role, int64_t count)
 {
@@ -13,9 +15,9 @@ void cells_add_count(Sheet *sheet, Role role, int64_t count)
 const char *cells_value(Sheet *sheet, const Value *value, Type type, const Model *zoned_by)
 {
     if (value->kind == VALUE_NULL) {
-        return NULL;
+        return nullptr;
     }
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     text_append_value(text, value, type, zoned_by);
     return arena_copy(&sheet->arena, text->str, text->len);
 }
@@ -92,7 +94,7 @@ const char *cells_text(Sheet *sheet, const Layout *layout, const Value *row, siz
         return sheet_format(sheet, "%s", figure_time(row[place].integer, layout->model).text);
     }
     return cells_value(sheet, &row[place], column_at(layout, place)->type,
-                       layout->entity->kind == ENTITY_CALENDAR ? NULL : layout->model);
+                       layout->entity->kind == ENTITY_CALENDAR ? nullptr : layout->model);
 }
 
 Role cells_role(const Layout *layout, const Value *row, size_t place)
@@ -130,7 +132,8 @@ const char *cells_status_glyph(const LoggedRun *run)
 
 const char *cells_status(Sheet *sheet, const LoggedRun *run, const GArray *live)
 {
-    const LiveRun *progress = run->status == RUN_RUNNING ? pulse_find_run(live, run->run_no) : NULL;
+    const LiveRun *progress =
+        run->status == RUN_RUNNING ? pulse_find_run(live, run->run_no) : nullptr;
     if (progress) {
         return sheet_format(sheet, "▶ running %.0f%%", 100 * progress->progress.fraction);
     }
@@ -152,7 +155,7 @@ static void write_bar(Prose *prose, Role role, int width, double fraction)
 
 void cells_write_live_run(Prose *prose, const LiveRun *run)
 {
-    g_autofree char *name = g_strconcat("▶ ", run->mapping, NULL);
+    g_autofree char *name = g_strconcat("▶ ", run->mapping, nullptr);
     prose_label(prose, ROLE_HEADING, LIVE_NAME_WIDTH, name);
     write_bar(prose, ROLE_ACCENT, LIVE_BAR_WIDTH, run->progress.fraction);
     prose_add(prose, ROLE_STRONG, " %3.0f%%", 100 * run->progress.fraction);

@@ -9,7 +9,8 @@
 #include "tui/screens/rows.h"
 #include "tui/widgets/figures.h"
 
-enum { MOST_FINDINGS = 10000, LABEL_WIDTH = 18 };
+constexpr int MOST_FINDINGS = 10000;
+constexpr int LABEL_WIDTH = 18;
 
 /* A row's item. */
 typedef struct {
@@ -41,7 +42,7 @@ static void found(void *context, const Finding *finding)
         return;
     }
     Found *item = ARENA_NEW(&sheet->arena, Found, 1);
-    *item = (Found){model_entity(sheet->model, finding->entity->name, NULL), NULL,
+    *item = (Found){model_entity(sheet->model, finding->entity->name, nullptr), nullptr,
                     finding->surrogate, sheet_format(sheet, "%s", finding->fault)};
     if (finding->key && item->entity) {
         item->key = SHEET_KEEP(sheet, batch_new(finding->entity->key_count), batch_free);
@@ -57,7 +58,7 @@ static void checked(void *context, const CheckSummary *summary)
 {
     Prose *lead = ((Checking *)context)->sheet->lead;
     Role role = summary->faults ? ROLE_BAD : ROLE_GOOD;
-    g_autofree char *label = g_strconcat(figure_glyph(role), " ", summary->entity->name, NULL);
+    g_autofree char *label = g_strconcat(figure_glyph(role), " ", summary->entity->name, nullptr);
     prose_label(lead, role, LABEL_WIDTH, label);
     prose_add(lead, ROLE_PLAIN, "%s", figure_counted(summary->rows, "row").text);
     if (summary->faults) {
@@ -75,15 +76,15 @@ static void checked(void *context, const CheckSummary *summary)
 static void pending(void *context, const Job *job, int64_t count, const char *unit)
 {
     Prose *lead = ((Checking *)context)->sheet->lead;
-    g_autofree char *label = g_strconcat("· ", job->name, NULL);
+    g_autofree char *label = g_strconcat("· ", job->name, nullptr);
     prose_label(lead, ROLE_MUTED, LABEL_WIDTH, label);
     prose_add(lead, ROLE_MUTED, "%s pending, and not compared", figure_counted(count, unit).text);
 }
 
-static bool progress(void *context, G_GNUC_UNUSED const Entity *entity, double fraction)
+static bool progress(void *context, [[maybe_unused]] const Entity *entity, double fraction)
 {
     const Checking *checking = context;
-    return task_progress(checking->task, checking->start + checking->share * fraction, NULL);
+    return task_progress(checking->task, checking->start + checking->share * fraction, nullptr);
 }
 
 static bool check(Task *task, Warehouse *warehouse, void *data, GError **error)
@@ -167,10 +168,10 @@ static Outcome check_with_sources(View *view)
     return start(view, true);
 }
 
-static Outcome names_typed(View *view, const char *text, G_GNUC_UNUSED void *data)
+static Outcome names_typed(View *view, const char *text, [[maybe_unused]] void *data)
 {
     g_auto(GStrv) names = split_names(text);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     for (char **name = names; *name; name++) {
         if (!model_entity(app_model(view->app), *name, &error)) {
             return outcome_error(error);
@@ -179,7 +180,7 @@ static Outcome names_typed(View *view, const char *text, G_GNUC_UNUSED void *dat
     g_free(((ChecksView *)view)->only);
     ((ChecksView *)view)->only = g_strdup(text);
     g_free(view->title);
-    view->title = g_strconcat("Checks", *names ? " of " : NULL, text, NULL);
+    view->title = g_strconcat("Checks", *names ? " of " : nullptr, text, nullptr);
     return start(view, false);
 }
 
@@ -198,13 +199,13 @@ static void clear(View *view)
 
 static const char *needs_rest(View *view)
 {
-    return task_is_pending(view, &checking_task) ? "a check is under way" : NULL;
+    return task_is_pending(view, &checking_task) ? "a check is under way" : nullptr;
 }
 
 static const char *needs_entity(View *view)
 {
     const Found *item = list_item(view);
-    return item && item->entity ? NULL : "no finding is selected";
+    return item && item->entity ? nullptr : "no finding is selected";
 }
 
 static Outcome open_finding(View *view)
@@ -217,7 +218,7 @@ static Outcome open_finding(View *view)
     return OUTCOME_PUSH(rows_new(query.entity, &query, item->surrogate));
 }
 
-static const char *describe(G_GNUC_UNUSED const Sheet *sheet, const SheetRow *row, Prose *panel)
+static const char *describe([[maybe_unused]] const Sheet *sheet, const SheetRow *row, Prose *panel)
 {
     prose_add(panel, ROLE_PLAIN, "%s", ((const Found *)row->item)->fault);
     return "Finding";
@@ -226,14 +227,14 @@ static const char *describe(G_GNUC_UNUSED const Sheet *sheet, const SheetRow *ro
 View *screen_checks(void)
 {
     static const Binding bindings[] = {
-        {ACTION_CHECK, check_loaded, NULL, needs_rest},
-        {ACTION_CHECK_SOURCE, check_with_sources, NULL, needs_rest},
+        {ACTION_CHECK, check_loaded, nullptr, needs_rest},
+        {ACTION_CHECK_SOURCE, check_with_sources, nullptr, needs_rest},
         {ACTION_OPEN, open_finding, "member", needs_entity},
-        {ACTION_CHECK_ONLY, choose_entities, NULL, needs_rest},
-        {0},
+        {ACTION_CHECK_ONLY, choose_entities, nullptr, needs_rest},
+        {},
     };
     static const ListClass class = {.bindings = bindings, .describe = describe, .clear = clear};
-    View *view = list_new_sized(&class, sizeof(ChecksView), "Checks", NULL);
+    View *view = list_new_sized(&class, sizeof(ChecksView), "Checks", nullptr);
     Sheet *sheet = sheet_new();
     sheet->empty = "r checks what is loaded: periods, keys, look-ups and rules.\n"
                    "s also reads each job's source again, and lists what differs.\n\n"

@@ -9,7 +9,8 @@
 #include "tui/screens/upkeep.h"
 #include "tui/widgets/figures.h"
 
-enum { LABEL_WIDTH = 10, WIDEST_NAME = 28 };
+constexpr int LABEL_WIDTH = 10;
+constexpr int WIDEST_NAME = 28;
 
 static void add_last_load(Sheet *sheet, const RunLog *loads, const Entity *entity)
 {
@@ -22,8 +23,8 @@ static void add_last_load(Sheet *sheet, const RunLog *loads, const Entity *entit
     sheet_add(sheet, ROLE_MUTED, "never");
 }
 
-static bool read_entities(Warehouse *warehouse, G_GNUC_UNUSED const Subject *subject, Sheet *sheet,
-                          GError **error)
+static bool read_entities(Warehouse *warehouse, [[maybe_unused]] const Subject *subject,
+                          Sheet *sheet, GError **error)
 {
     static const SheetColumn columns[] = {
         {.title = "ENTITY"},         {.title = "KIND"},          {"MEMBERS", .right = true},
@@ -52,7 +53,7 @@ static bool read_entities(Warehouse *warehouse, G_GNUC_UNUSED const Subject *sub
     sheet->summary = sheet_format(sheet, "%zu %s", model->entity_count,
                                   model->entity_count == 1 ? "entity" : "entities");
     sheet->empty = "There is no entity yet. n makes one from a file or a table.";
-    return loads != NULL;
+    return loads != nullptr;
 }
 
 static void write_chain(Prose *panel, const Model *model, const Entity *entity, const Job *job,
@@ -65,7 +66,7 @@ static void write_chain(Prose *panel, const Model *model, const Entity *entity, 
     prose_add(panel, job ? ROLE_PLAIN : ROLE_MUTED, "%s → ", job ? job->name : "no job");
     prose_add(panel, ROLE_HEADING, "%s", entity->name);
     g_autoptr(GArray) referrers = links_referrers(model, entity);
-    const Entity *last = NULL;
+    const Entity *last = nullptr;
     for (guint i = 0; i < referrers->len; i++) {
         const Entity *fact = g_array_index(referrers, Referrer, i).fact;
         if (fact != last) {
@@ -84,7 +85,7 @@ static void write_lineage(Prose *panel, const Model *model, const Entity *entity
         }
     }
     if (!chains) {
-        write_chain(panel, model, entity, NULL, true);
+        write_chain(panel, model, entity, nullptr, true);
     }
 }
 
@@ -93,7 +94,7 @@ static char *column_traits(const Entity *entity, const Column *column)
 {
     static const char *const behaviours[] = {"versioned", "overwritten",
                                              "overwritten in the latest", "first value kept"};
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     if (column->previous_of) {
         g_string_printf(text, "previous %s", column->previous_of);
     } else if (column->is_key || entity->kind != ENTITY_CALENDAR) {
@@ -119,7 +120,7 @@ static char *column_traits(const Entity *entity, const Column *column)
 
 static char *lookup_traits(const Entity *fact, const Lookup *lookup)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     g_string_printf(text, "→ %s by", lookup->target->name);
     for (size_t i = 0; i < lookup->by_count; i++) {
         g_string_append_printf(text, "%s %s", i ? "," : "", fact->columns[lookup->by[i]].name);
@@ -159,7 +160,7 @@ static void write_columns(Prose *panel, const Entity *entity)
 {
     g_autoptr(Sheet) sheet = sheet_new();
     add_columns(sheet, entity);
-    int widths[2] = {0};
+    int widths[2] = {};
     for (guint i = 0; i < 2 * sheet->rows->len; i++) {
         int width = canvas_measure(sheet_row(sheet, i / 2)->cells[i % 2].text, WIDEST_NAME);
         widths[i % 2] = MAX(widths[i % 2], width);
@@ -188,12 +189,12 @@ static bool read_columns(Warehouse *warehouse, const Subject *subject, Sheet *sh
         add_columns(sheet, entity);
         cells_count_rows(sheet, "column");
     }
-    return entity != NULL;
+    return entity != nullptr;
 }
 
 static Outcome drop_column(View *view)
 {
-    g_autofree char *name = g_strconcat(list_subject(view)->entity, ".", list_item(view), NULL);
+    g_autofree char *name = g_strconcat(list_subject(view)->entity, ".", list_item(view), nullptr);
     return upkeep_drop(view, DROP_COLUMN, name);
 }
 
@@ -209,11 +210,11 @@ static const char *selected_name(View *view)
 
 static Outcome open_columns(View *view)
 {
-    static const Binding bindings[] = {{ACTION_EDIT, edit_column, NULL, list_needs_row},
-                                       {ACTION_DROP, drop_column, NULL, list_needs_row},
-                                       {0}};
+    static const Binding bindings[] = {{ACTION_EDIT, edit_column, nullptr, list_needs_row},
+                                       {ACTION_DROP, drop_column, nullptr, list_needs_row},
+                                       {}};
     static const ListClass class = {.read = read_columns, .bindings = bindings};
-    g_autofree char *title = g_strconcat("columns of ", selected_name(view), NULL);
+    g_autofree char *title = g_strconcat("columns of ", selected_name(view), nullptr);
     return OUTCOME_PUSH(list_new(&class, title, &(Subject){.entity = selected_name(view)}));
 }
 
@@ -225,12 +226,12 @@ static Outcome open_rows(View *view)
 
 static Outcome edit(View *view)
 {
-    return forms_edit_entity(view, selected_name(view), NULL);
+    return forms_edit_entity(view, selected_name(view), nullptr);
 }
 
 static Outcome load(View *view)
 {
-    return forms_load(view, list_item(view) ? selected_name(view) : NULL, NULL, NULL);
+    return forms_load(view, list_item(view) ? selected_name(view) : nullptr, nullptr, nullptr);
 }
 
 static Outcome reset(View *view)
@@ -246,20 +247,20 @@ static Outcome drop(View *view)
 /* The selected row's item is its Entity. */
 static const Binding bindings[] = {
     {ACTION_OPEN, open_rows, "rows", list_needs_row},
-    {ACTION_NEW, forms_new_entity, NULL, NULL},
-    {ACTION_EDIT, edit, NULL, list_needs_row},
-    {ACTION_LOAD, load, NULL, NULL},
-    {ACTION_COLUMNS, open_columns, NULL, list_needs_row},
-    {ACTION_RESET, reset, NULL, list_needs_row},
-    {ACTION_DROP, drop, NULL, list_needs_row},
-    {ACTION_EXPORT_MODEL, upkeep_export_model, NULL, NULL},
-    {ACTION_APPLY_MODEL, upkeep_apply_model, NULL, NULL},
-    {0},
+    {ACTION_NEW, forms_new_entity, nullptr, nullptr},
+    {ACTION_EDIT, edit, nullptr, list_needs_row},
+    {ACTION_LOAD, load, nullptr, nullptr},
+    {ACTION_COLUMNS, open_columns, nullptr, list_needs_row},
+    {ACTION_RESET, reset, nullptr, list_needs_row},
+    {ACTION_DROP, drop, nullptr, list_needs_row},
+    {ACTION_EXPORT_MODEL, upkeep_export_model, nullptr, nullptr},
+    {ACTION_APPLY_MODEL, upkeep_apply_model, nullptr, nullptr},
+    {},
 };
 
 View *screen_entities(void)
 {
     static const ListClass class = {
         .read = read_entities, .bindings = bindings, .describe = describe};
-    return list_new(&class, "Entities", NULL);
+    return list_new(&class, "Entities", nullptr);
 }

@@ -4,7 +4,7 @@
 
 char *files_expand(const char *typed)
 {
-    return g_str_has_prefix(typed, "~/") ? g_build_filename(g_get_home_dir(), typed + 2, NULL)
+    return g_str_has_prefix(typed, "~/") ? g_build_filename(g_get_home_dir(), typed + 2, nullptr)
                                          : g_strdup(typed);
 }
 

@@ -5,7 +5,9 @@
 #include "tui/widgets/prose.h"
 
 enum { OFFER_NEW, OFFER_DEMO, OFFER_COUNT };
-enum { WIDTH = 64, HEIGHT = 14, OFFER_ROWS = 3 };
+constexpr int WIDTH = 64;
+constexpr int HEIGHT = 14;
+constexpr int OFFER_ROWS = 3;
 
 typedef struct {
     View view;
@@ -13,14 +15,14 @@ typedef struct {
 } FirstRun;
 
 /* The task's data is the place of the warehouse, once that is known. */
-static bool create(G_GNUC_UNUSED Task *task, G_GNUC_UNUSED Warehouse *none, void *data,
+static bool create([[maybe_unused]] Task *task, [[maybe_unused]] Warehouse *none, void *data,
                    GError **error)
 {
     g_autoptr(Warehouse) warehouse = warehouse_open(((GString *)data)->str, DB_CREATE, error);
-    return warehouse != NULL;
+    return warehouse != nullptr;
 }
 
-static bool build_demo(G_GNUC_UNUSED Task *task, G_GNUC_UNUSED Warehouse *none, void *data,
+static bool build_demo([[maybe_unused]] Task *task, [[maybe_unused]] Warehouse *none, void *data,
                        GError **error)
 {
     g_autofree char *target = demo_default_target(error);
@@ -55,7 +57,7 @@ static const struct {
 
 static const char *needs_rest(View *view)
 {
-    return tasks_pending(view->app->tasks, TASK_WRITE) ? "it is under way" : NULL;
+    return tasks_pending(view->app->tasks, TASK_WRITE) ? "it is under way" : nullptr;
 }
 
 static Outcome take_offer(View *view)
@@ -111,12 +113,12 @@ View *screen_first_run(void)
 {
     static const Binding bindings[] = {
         {ACTION_OPEN, take_offer, "go ahead", needs_rest},
-        {ACTION_DOWN, other_offer, "the other", NULL},
-        {ACTION_UP, other_offer, NULL, NULL},
-        {ACTION_NEXT_FIELD, other_offer, NULL, NULL},
-        {ACTION_HELP, general_help, NULL, NULL},
-        {ACTION_QUIT, general_quit, NULL, NULL},
-        {0},
+        {ACTION_DOWN, other_offer, "the other", nullptr},
+        {ACTION_UP, other_offer, nullptr, nullptr},
+        {ACTION_NEXT_FIELD, other_offer, nullptr, nullptr},
+        {ACTION_HELP, general_help, nullptr, nullptr},
+        {ACTION_QUIT, general_quit, nullptr, nullptr},
+        {},
     };
     static const ViewClass class = {
         .modal = true, .bindings = bindings, .draw = draw, .press = press};

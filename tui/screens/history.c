@@ -55,7 +55,7 @@ static void add_gap(Sheet *sheet, History *history, const Value *before, Instant
 {
     const Layout *layout = history->shown.layout;
     Period period = {system_of(layout, before, SYSTEM_VALID_TO), end, 0};
-    add_step(sheet, history, (Step){NULL, before, system_of(layout, before, SYSTEM_SOURCE_ID)},
+    add_step(sheet, history, (Step){nullptr, before, system_of(layout, before, SYSTEM_SOURCE_ID)},
              period, sheet_format(sheet, "after %" PRId64, before[0].integer));
     sheet_add(sheet, ROLE_MUTED, "");
     sheet_add(sheet, ROLE_WARNING, figure_time(period.from, layout->model).text);
@@ -86,12 +86,12 @@ static void add_versions(Sheet *sheet, History *history)
 {
     const Layout *layout = history->shown.layout;
     const Batch *versions = history->versions;
-    const Value *before = NULL;
+    const Value *before = nullptr;
     int number = 0;
     for (size_t i = 0; i < versions->count; i++) {
         const Value *row = batch_row(versions, i);
         add_version(sheet, history, row, before, ++number);
-        const Value *next = i + 1 < versions->count ? batch_row(versions, i + 1) : NULL;
+        const Value *next = i + 1 < versions->count ? batch_row(versions, i + 1) : nullptr;
         bool goes_on = next && system_of(layout, next, SYSTEM_SOURCE_ID) ==
                                    system_of(layout, row, SYSTEM_SOURCE_ID);
         Instant next_start =
@@ -99,7 +99,7 @@ static void add_versions(Sheet *sheet, History *history)
         if (system_of(layout, row, SYSTEM_VALID_TO) < next_start) {
             add_gap(sheet, history, row, next_start);
         }
-        before = goes_on ? row : NULL;
+        before = goes_on ? row : nullptr;
         number = goes_on ? number : 0;
     }
 }
@@ -107,10 +107,10 @@ static void add_versions(Sheet *sheet, History *history)
 static bool read_history(Warehouse *warehouse, const Subject *subject, Sheet *sheet, GError **error)
 {
     const Entity *entity = model_entity(warehouse->model, subject->entity, error);
-    Layout *layout = entity ? layout_read(warehouse->db, warehouse->model, entity, error) : NULL;
+    Layout *layout = entity ? layout_read(warehouse->db, warehouse->model, entity, error) : nullptr;
     SHEET_KEEP(sheet, layout, layout_free);
     Batch *versions =
-        layout ? links_versions(warehouse, entity, subject->key->values, error) : NULL;
+        layout ? links_versions(warehouse, entity, subject->key->values, error) : nullptr;
     if (!versions) {
         return false;
     }
@@ -220,11 +220,12 @@ static void summarize(View *view)
     view->summary =
         member->facts < 0
             ? g_strdup(versions.text)
-            : g_strconcat(versions.text, ", ", figure_counted(member->facts, "fact").text, NULL);
+            : g_strconcat(versions.text, ", ", figure_counted(member->facts, "fact").text, nullptr);
 }
 
 /* The result goes to the subject's number: -1 if no fact looks the entity up. */
-static bool count_facts(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *data, GError **error)
+static bool count_facts([[maybe_unused]] Task *task, Warehouse *warehouse, void *data,
+                        GError **error)
 {
     Subject *subject = data;
     const Entity *entity = model_entity(warehouse->model, subject->entity, error);
@@ -242,7 +243,7 @@ static Outcome facts_counted(View *view, void *data, const GError *error)
 /* Facts are counted once, since that scans them. */
 static void refresh(View *view)
 {
-    static const TaskClass counting = {TASK_LONG,   NULL,          false,
+    static const TaskClass counting = {TASK_LONG,   nullptr,       false,
                                        count_facts, facts_counted, subject_free};
     if (((ListView *)view)->epoch < 0) {
         task_start(view, &counting, subject_new(list_subject(view)));
@@ -255,12 +256,12 @@ static void refresh(View *view)
 static const Value *selected_version(View *view)
 {
     const Step *step = list_item(view);
-    return step ? step->row : NULL;
+    return step ? step->row : nullptr;
 }
 
 static const char *needs_version(View *view)
 {
-    return selected_version(view) ? NULL : "no version is selected";
+    return selected_version(view) ? nullptr : "no version is selected";
 }
 
 static const Layout *layout_of(View *view)
@@ -289,7 +290,7 @@ static const char *needs_lookups(View *view)
     if (!selected_version(view)) {
         return needs_version(view);
     }
-    return layout_of(view)->entity->lookup_count ? NULL : "it looks nothing up";
+    return layout_of(view)->entity->lookup_count ? nullptr : "it looks nothing up";
 }
 
 static Outcome dimension(View *view)
@@ -316,11 +317,11 @@ View *history_new(const Entity *entity, const Value *key, int64_t selected_id)
 {
     static const Binding bindings[] = {
         {ACTION_OPEN, open_run, "its run", needs_version},
-        {ACTION_FACTS, facts, NULL, needs_facts},
+        {ACTION_FACTS, facts, nullptr, needs_facts},
         {ACTION_AS_OF, as_of, "all as of then", needs_version},
-        {ACTION_DIMENSION, dimension, NULL, needs_lookups},
-        {ACTION_ERASE, erase, NULL, needs_version},
-        {0},
+        {ACTION_DIMENSION, dimension, nullptr, needs_lookups},
+        {ACTION_ERASE, erase, nullptr, needs_version},
+        {},
     };
     static const ListClass class = {.read = read_history,
                                     .bindings = bindings,

@@ -7,7 +7,10 @@
 
 #include <math.h>
 
-enum { DAYS = 90, WIDEST_NAME = 20, FIGURES_WIDTH = 28, TALLEST_CHART = 4 };
+constexpr int DAYS = 90;
+constexpr int WIDEST_NAME = 20;
+constexpr int FIGURES_WIDTH = 28;
+constexpr int TALLEST_CHART = 4;
 
 typedef struct {
     const Entity *entity;
@@ -33,7 +36,7 @@ Intakes *intakes_read(Warehouse *warehouse, Sheet *sheet, GError **error)
         Intake *intake = &intakes->each[intakes->count++];
         g_autoptr(Layout) layout = layout_read(warehouse->db, model, entity, error);
         if (!layout || !run_log_rows_per_day(warehouse, entity, intake->rows, DAYS, error)) {
-            return NULL;
+            return nullptr;
         }
         intake->entity = entity;
         intake->members = layout->members;

@@ -19,7 +19,7 @@ static const JobStatus *selected(View *view)
 
 static const char *needs_job(View *view)
 {
-    return selected(view) && selected(view)->job ? NULL : "no job is selected";
+    return selected(view) && selected(view)->job ? nullptr : "no job is selected";
 }
 
 static const char *needs_enabled(View *view)
@@ -27,7 +27,7 @@ static const char *needs_enabled(View *view)
     if (!selected(view)) {
         return list_needs_row(view);
     }
-    return selected(view)->state == JOB_DISABLED ? "it is disabled; t enables it" : NULL;
+    return selected(view)->state == JOB_DISABLED ? "it is disabled; t enables it" : nullptr;
 }
 
 static Outcome open_slices(View *view)
@@ -38,7 +38,7 @@ static Outcome open_slices(View *view)
 
 static Outcome run(View *view)
 {
-    return slices_run(view, selected(view)->name, NULL);
+    return slices_run(view, selected(view)->name, nullptr);
 }
 
 static Outcome dry_run(View *view)
@@ -49,20 +49,22 @@ static Outcome dry_run(View *view)
 static Outcome force(View *view)
 {
     const char *name = selected(view)->name;
-    return run_ask_to_force(name, g_strdupv((GStrv)(const char *[]){"run", name, "--force", NULL}));
+    return run_ask_to_force(name,
+                            g_strdupv((GStrv)(const char *[]){"run", name, "--force", nullptr}));
 }
 
 static Outcome run_all(View *view)
 {
     return launch_start(view->app,
-                        &(Launch){"Run of every job", (const char *[]){"run", NULL}, false});
+                        &(Launch){"Run of every job", (const char *[]){"run", nullptr}, false});
 }
 
 static char *perform_switch(Warehouse *warehouse, const Subject *subject, GError **error)
 {
     bool ok = job_set_enabled(warehouse, subject->name, subject->number, error);
-    return ok ? g_strconcat(subject->name, subject->number ? " is enabled" : " is disabled", NULL)
-              : NULL;
+    return ok ? g_strconcat(subject->name, subject->number ? " is enabled" : " is disabled",
+                            nullptr)
+              : nullptr;
 }
 
 static Outcome switch_job(View *view)
@@ -87,14 +89,14 @@ static Outcome drop(View *view)
     return upkeep_drop(view, selected(view)->job ? DROP_JOB : DROP_FLOW, selected(view)->name);
 }
 
-static Outcome agent_confirmed(View *view, G_GNUC_UNUSED void *data)
+static Outcome agent_confirmed(View *view, [[maybe_unused]] void *data)
 {
     return launch_lasting(view->app,
-                          &(Launch){"The agent", (const char *[]){"agent", NULL}, false});
+                          &(Launch){"The agent", (const char *[]){"agent", nullptr}, false});
 }
 
-static char *ask_dismissal(G_GNUC_UNUSED Warehouse *warehouse, const Subject *subject,
-                           G_GNUC_UNUSED GError **error)
+static char *ask_dismissal([[maybe_unused]] Warehouse *warehouse, const Subject *subject,
+                           [[maybe_unused]] GError **error)
 {
     return g_strdup_printf(
         "Stop %s, on whichever host?\n\nRuns that are under way finish first. No job "
@@ -102,10 +104,10 @@ static char *ask_dismissal(G_GNUC_UNUSED Warehouse *warehouse, const Subject *su
         figure_counted(subject->number, "agent").text);
 }
 
-static char *perform_dismissal(Warehouse *warehouse, G_GNUC_UNUSED const Subject *subject,
+static char *perform_dismissal(Warehouse *warehouse, [[maybe_unused]] const Subject *subject,
                                GError **error)
 {
-    return agents_dismiss(warehouse, error) ? g_strdup("The agent has been told to stop") : NULL;
+    return agents_dismiss(warehouse, error) ? g_strdup("The agent has been told to stop") : nullptr;
 }
 
 static Outcome switch_agent(View *view)
@@ -122,17 +124,17 @@ static Outcome switch_agent(View *view)
 }
 
 const Binding job_bindings[] = {
-    {ACTION_RUN, run, NULL, needs_enabled},
+    {ACTION_RUN, run, nullptr, needs_enabled},
     {ACTION_OPEN, open_slices, "slices", needs_job},
-    {ACTION_NEW, forms_new_job, NULL, NULL},
-    {ACTION_EDIT, edit, NULL, list_needs_row},
-    {ACTION_DRY_RUN, dry_run, NULL, needs_enabled},
-    {ACTION_ENABLE, switch_job, NULL, needs_job},
-    {ACTION_LOAD_AGAIN, load_again, NULL, needs_job},
+    {ACTION_NEW, forms_new_job, nullptr, nullptr},
+    {ACTION_EDIT, edit, nullptr, list_needs_row},
+    {ACTION_DRY_RUN, dry_run, nullptr, needs_enabled},
+    {ACTION_ENABLE, switch_job, nullptr, needs_job},
+    {ACTION_LOAD_AGAIN, load_again, nullptr, needs_job},
     {ACTION_FORCE, force, "force", needs_enabled},
-    {ACTION_NEW_FLOW, forms_new_flow, NULL, NULL},
-    {ACTION_RUN_ALL, run_all, NULL, list_needs_row},
-    {ACTION_AGENT, switch_agent, NULL, NULL},
-    {ACTION_DROP, drop, NULL, list_needs_row},
-    {0},
+    {ACTION_NEW_FLOW, forms_new_flow, nullptr, nullptr},
+    {ACTION_RUN_ALL, run_all, nullptr, list_needs_row},
+    {ACTION_AGENT, switch_agent, nullptr, nullptr},
+    {ACTION_DROP, drop, nullptr, list_needs_row},
+    {},
 };

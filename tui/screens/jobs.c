@@ -9,7 +9,8 @@
 #include "tui/screens/slices.h"
 #include "tui/widgets/figures.h"
 
-enum { MOST_SLICES_IN_BAR = 400, LABEL_WIDTH = 10 };
+constexpr int MOST_SLICES_IN_BAR = 400;
+constexpr int LABEL_WIDTH = 10;
 
 static void paint_slices(Canvas *canvas, Rect area, const void *item)
 {
@@ -79,7 +80,7 @@ static bool add_row(Warehouse *warehouse, const Subject *subject, Sheet *sheet,
                     const JobStatus *status, GError **error)
 {
     JobRow *row = ARENA_NEW(&sheet->arena, JobRow, 1);
-    *row = (JobRow){*status, NULL, pulse_find_run(subject->live, status->live.run_no)};
+    *row = (JobRow){*status, nullptr, pulse_find_run(subject->live, status->live.run_no)};
     /* Before its first run and between two, only the console that started it knows. */
     row->status.state = doc_get(subject->edits, status->name) ? JOB_RUNNING : status->state;
     status = &row->status;
@@ -211,7 +212,7 @@ static const char *describe(const Sheet *sheet, const SheetRow *selected, Prose 
 static void note_if_started(View *view, Doc *started, const char *name)
 {
     if (launch_is_running(view->app, name)) {
-        doc_set(started, name, doc_text(NULL));
+        doc_set(started, name, doc_text(nullptr));
     }
 }
 
@@ -234,5 +235,5 @@ View *screen_jobs(void)
 {
     static const ListClass class = {
         .read = read_jobs, .refresh = refresh, .bindings = job_bindings, .describe = describe};
-    return list_new(&class, "Jobs", NULL);
+    return list_new(&class, "Jobs", nullptr);
 }

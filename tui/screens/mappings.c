@@ -9,8 +9,8 @@
 
 #include <inttypes.h>
 
-static bool read_mappings(Warehouse *warehouse, G_GNUC_UNUSED const Subject *subject, Sheet *sheet,
-                          GError **error)
+static bool read_mappings(Warehouse *warehouse, [[maybe_unused]] const Subject *subject,
+                          Sheet *sheet, GError **error)
 {
     static const SheetColumn columns[] = {{.title = "MAPPING"}, {.title = "FROM"}, {.title = "TO"}};
     Batch *mappings = SHEET_KEEP(sheet, run_log_mappings(warehouse->db, error), batch_free);
@@ -24,7 +24,7 @@ static bool read_mappings(Warehouse *warehouse, G_GNUC_UNUSED const Subject *sub
     }
     cells_count_rows(sheet, "mapping");
     sheet->empty = "There is no mapping yet. Loads add their own; n adds one for another program.";
-    return mappings != NULL;
+    return mappings != nullptr;
 }
 
 static char *perform_add(Warehouse *warehouse, const Subject *subject, GError **error)
@@ -33,10 +33,10 @@ static char *perform_add(Warehouse *warehouse, const Subject *subject, GError **
     const char *name = doc_item(words, 0)->text;
     bool ok =
         mapping_add(warehouse, name, doc_item(words, 1)->text, doc_item(words, 2)->text, error);
-    return ok ? g_strconcat("Added the mapping ", name, NULL) : NULL;
+    return ok ? g_strconcat("Added the mapping ", name, nullptr) : nullptr;
 }
 
-static Outcome mapping_typed(View *view, const char *text, G_GNUC_UNUSED void *data)
+static Outcome mapping_typed(View *view, const char *text, [[maybe_unused]] void *data)
 {
     static const Change change = {.perform = perform_add};
     g_auto(GStrv) parts = g_strsplit(text, ",", -1);
@@ -50,7 +50,7 @@ static Outcome mapping_typed(View *view, const char *text, G_GNUC_UNUSED void *d
     return change_propose(view, &change, &(Subject){.edits = words});
 }
 
-static Outcome add(G_GNUC_UNUSED View *view)
+static Outcome add([[maybe_unused]] View *view)
 {
     return OUTCOME_PUSH(dialog_prompt(&(Prompt){.label = "name, from, to",
                                                 .hint = "M_S2V_ORDERS, STAGING, VALIDATION",
@@ -61,7 +61,7 @@ static char *perform_begin(Warehouse *warehouse, const Subject *subject, GError 
 {
     int64_t run_no;
     bool ok = mapping_begin(warehouse, subject->name, &run_no, error);
-    return ok ? g_strdup_printf("Recorded the start of run %" PRId64, run_no) : NULL;
+    return ok ? g_strdup_printf("Recorded the start of run %" PRId64, run_no) : nullptr;
 }
 
 static Outcome begin(View *view)
@@ -70,34 +70,35 @@ static Outcome begin(View *view)
     return change_propose(view, &change, &(Subject){.name = list_item(view)});
 }
 
-Outcome run_show_mappings(G_GNUC_UNUSED View *view)
+Outcome run_show_mappings([[maybe_unused]] View *view)
 {
     static const Binding bindings[] = {
-        {ACTION_ADD_MAPPING, add, NULL, NULL},
-        {ACTION_BEGIN_RUN, begin, NULL, list_needs_row},
-        {0},
+        {ACTION_ADD_MAPPING, add, nullptr, nullptr},
+        {ACTION_BEGIN_RUN, begin, nullptr, list_needs_row},
+        {},
     };
     static const ListClass class = {.read = read_mappings, .bindings = bindings};
-    return OUTCOME_PUSH(list_new(&class, "mappings", NULL));
+    return OUTCOME_PUSH(list_new(&class, "mappings", nullptr));
 }
 
 const char *run_why_not_end(View *view)
 {
     const LoggedRun *run = run_of(view);
-    return run && !run->is_own && run->status == RUN_RUNNING ? NULL : "no such run is selected";
+    return run && !run->is_own && run->status == RUN_RUNNING ? nullptr : "no such run is selected";
 }
 
 static char *perform_end(Warehouse *warehouse, const Subject *subject, GError **error)
 {
     bool ok = mapping_end(warehouse, subject->number, subject->name, error);
-    return ok ? g_strdup_printf("Recorded the end of run %" PRId64, subject->number) : NULL;
+    return ok ? g_strdup_printf("Recorded the end of run %" PRId64, subject->number) : nullptr;
 }
 
 static Outcome failure_typed(View *view, const char *text, void *run)
 {
     static const Change change = {.perform = perform_end};
     return change_propose(
-        view, &change, &(Subject){.number = ((Subject *)run)->number, .name = *text ? text : NULL});
+        view, &change,
+        &(Subject){.number = ((Subject *)run)->number, .name = *text ? text : nullptr});
 }
 
 Outcome run_end(View *view)

@@ -16,7 +16,7 @@
 
 #include <inttypes.h>
 
-enum { RUN_NAME_WIDTH = 28 };
+constexpr int RUN_NAME_WIDTH = 28;
 
 /* A sheet's data. */
 typedef struct {
@@ -85,7 +85,7 @@ static bool read_activity(Warehouse *warehouse, Sheet *sheet, GError **error)
 {
     g_autoptr(RunLog) log = run_log_latest(warehouse->db, error);
     Overview *overview = ARENA_NEW(&sheet->arena, Overview, 1);
-    *overview = (Overview){log ? intakes_read(warehouse, sheet, error) : NULL,
+    *overview = (Overview){log ? intakes_read(warehouse, sheet, error) : nullptr,
                            SHEET_KEEP(sheet, prose_new(), prose_free)};
     if (!log || !overview->intakes) {
         return false;
@@ -102,8 +102,8 @@ static bool read_activity(Warehouse *warehouse, Sheet *sheet, GError **error)
     return true;
 }
 
-static bool read_overview(Warehouse *warehouse, G_GNUC_UNUSED const Subject *subject, Sheet *sheet,
-                          GError **error)
+static bool read_overview(Warehouse *warehouse, [[maybe_unused]] const Subject *subject,
+                          Sheet *sheet, GError **error)
 {
     static const SheetColumn columns[] = {{.title = "NEEDS ATTENTION"}, {.title = ""}};
     GArray *list = SHEET_KEEP(sheet, attention_read(warehouse, error), g_array_unref);
@@ -162,17 +162,17 @@ static Outcome go_to(ScreenId screen, const char *row_id)
 static Outcome open_item(View *view)
 {
     const Attention *item = list_item(view);
-    const Entity *entity = model_entity(list_table(view)->sheet->model, item->name, NULL);
+    const Entity *entity = model_entity(list_table(view)->sheet->model, item->name, nullptr);
     switch (item->kind) {
     case ATTENTION_FAILED_RUN:
         return OUTCOME_PUSH(run_new(item->number));
     case ATTENTION_REJECTS: {
-        g_autofree char *start = g_strconcat(item->name, "\n", NULL);
+        g_autofree char *start = g_strconcat(item->name, "\n", nullptr);
         return go_to(SCREEN_REJECTS, start);
     }
     case ATTENTION_NOT_ARRIVED: {
         g_autofree char *link = links_not_arrived(entity);
-        g_autofree char *title = g_strconcat(entity->name, " at -99", NULL);
+        g_autofree char *title = g_strconcat(entity->name, " at -99", nullptr);
         return OUTCOME_PUSH(
             rows_new(title, &(BrowseQuery){.entity = entity->name, .link = link}, 0));
     }
@@ -186,17 +186,17 @@ static Outcome open_item(View *view)
 View *screen_overview(void)
 {
     static const Binding bindings[] = {
-        {ACTION_OPEN, open_item, NULL, list_needs_row},
-        {ACTION_NEW, forms_new_entity, "new entity", NULL},
-        {ACTION_SETTINGS, forms_edit_settings, NULL, NULL},
-        {ACTION_BACKUP, upkeep_backup, NULL, NULL},
-        {ACTION_COPY, upkeep_copy, NULL, NULL},
-        {0},
+        {ACTION_OPEN, open_item, nullptr, list_needs_row},
+        {ACTION_NEW, forms_new_entity, "new entity", nullptr},
+        {ACTION_SETTINGS, forms_edit_settings, nullptr, nullptr},
+        {ACTION_BACKUP, upkeep_backup, nullptr, nullptr},
+        {ACTION_COPY, upkeep_copy, nullptr, nullptr},
+        {},
     };
     static const ListClass class = {.read = read_overview,
                                     .is_slow = true,
                                     .follows_clock = true,
                                     .bindings = bindings,
                                     .illustrate = illustrate};
-    return list_new(&class, "Overview", NULL);
+    return list_new(&class, "Overview", nullptr);
 }

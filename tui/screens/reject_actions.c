@@ -36,7 +36,7 @@ const char *rejects_why_not(View *view)
             return "mark those of one entity at a time";
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static Outcome launch_recycling(View *view, const Subject *chosen, const Doc *edits)
@@ -46,7 +46,7 @@ static Outcome launch_recycling(View *view, const Subject *chosen, const Doc *ed
     g_ptr_array_add(words, g_strdup(chosen->entity));
     /* Very many wouldn't fit on a command line. */
     g_ptr_array_add(words, g_strdup("--id=-"));
-    g_autoptr(GString) ids = g_string_new(NULL);
+    g_autoptr(GString) ids = g_string_new(nullptr);
     for (guint i = 0; i < chosen->ids->len; i++) {
         g_string_append_printf(ids, "%" PRId64 "\n", g_array_index(chosen->ids, int64_t, i));
     }
@@ -54,10 +54,10 @@ static Outcome launch_recycling(View *view, const Subject *chosen, const Doc *ed
         const Doc *edit = doc_item(edits, i);
         g_ptr_array_add(words, g_strdup_printf("--set=%s=%s", edit->key, edit->text));
     }
-    g_ptr_array_add(words, NULL);
+    g_ptr_array_add(words, nullptr);
     g_hash_table_remove_all(list_table(view)->marks);
     g_autofree char *label =
-        g_strconcat("Recycling of ", figure_counted(chosen->ids->len, "reject").text, NULL);
+        g_strconcat("Recycling of ", figure_counted(chosen->ids->len, "reject").text, nullptr);
     return launch_feed(view->app, &(Launch){label, (const char *const *)words->pdata, false},
                        ids->str);
 }
@@ -70,8 +70,8 @@ Outcome rejects_recycle(View *view)
     return outcome;
 }
 
-static char *ask_discard(G_GNUC_UNUSED Warehouse *warehouse, const Subject *subject,
-                         G_GNUC_UNUSED GError **error)
+static char *ask_discard([[maybe_unused]] Warehouse *warehouse, const Subject *subject,
+                         [[maybe_unused]] GError **error)
 {
     return g_strdup_printf(
         "Give up %s of %s?\n\nDiscarded rows aren't loaded, and can't be recycled.",
@@ -83,7 +83,7 @@ static char *perform_discard(Warehouse *warehouse, const Subject *subject, GErro
     int64_t count;
     if (!discard_rejects(warehouse, subject->entity, (int64_t *)(void *)subject->ids->data,
                          subject->ids->len, &count, error)) {
-        return NULL;
+        return nullptr;
     }
     return g_strdup_printf("Discarded %s of %s", figure_counted(count, "reject").text,
                            subject->entity);

@@ -10,7 +10,7 @@
 
 #include <inttypes.h>
 
-enum { WIDEST_LABEL = 24 };
+constexpr int WIDEST_LABEL = 24;
 
 static Rejected *rejected_new(Sheet *sheet, Rejected rejected)
 {
@@ -56,10 +56,10 @@ static bool read_fields(Warehouse *warehouse, const Subject *subject, Sheet *she
         {.title = ""}, {.title = "FIELD"}, {.title = "AS READ"}, {.title = "CORRECTED"}};
     g_autoptr(Rejects) rejects = rejects_new(warehouse, subject->entity, error);
     g_autoptr(Batch) rows =
-        rejects ? reject_groups_one(warehouse, subject->entity, subject->number, error) : NULL;
+        rejects ? reject_groups_one(warehouse, subject->entity, subject->number, error) : nullptr;
     sheet->empty = "This reject is no longer open. Esc goes back.";
     if (!rows || !rows->count) {
-        return rows != NULL;
+        return rows != nullptr;
     }
     const Rejected *item = sheet->data = decode(sheet, rejects, subject->entity, rows->values);
     const Reject *reject = &item->reject;
@@ -90,7 +90,7 @@ static Outcome edit_field(View *view)
 {
     const SheetRow *row = table_row(list_table(view));
     const char *edit = doc_get_text(list_subject(view)->edits, row->id);
-    g_autofree char *label = g_strconcat(row->id, " =", NULL);
+    g_autofree char *label = g_strconcat(row->id, " =", nullptr);
     return OUTCOME_PUSH(
         dialog_prompt(&(Prompt){.label = label,
                                 .text = edit ? edit : ((const Field *)row->item)->text,
@@ -103,10 +103,10 @@ static Outcome open_reject(View *view)
 {
     static const Binding bindings[] = {
         {ACTION_OPEN, edit_field, "edit the field", list_needs_row},
-        {ACTION_CORRECT, edit_field, NULL, list_needs_row},
-        {ACTION_RECYCLE, rejects_recycle, NULL, rejects_why_not},
-        {ACTION_DISCARD, rejects_discard, NULL, rejects_why_not},
-        {0},
+        {ACTION_CORRECT, edit_field, nullptr, list_needs_row},
+        {ACTION_RECYCLE, rejects_recycle, nullptr, rejects_why_not},
+        {ACTION_DISCARD, rejects_discard, nullptr, rejects_why_not},
+        {},
     };
     static const ListClass class = {.read = read_fields, .bindings = bindings};
     const Rejected *item = list_item(view);
@@ -116,7 +116,7 @@ static Outcome open_reject(View *view)
     View *opened = list_new(
         &class, title, &(Subject){.entity = item->entity, .number = reject->id, .edits = edits});
     ((ListView *)opened)->wanted_id =
-        reject->field < 0 ? NULL : g_strdup(reject->names[reject->field]);
+        reject->field < 0 ? nullptr : g_strdup(reject->names[reject->field]);
     return OUTCOME_PUSH(opened);
 }
 
@@ -130,7 +130,7 @@ static void add_reject(Sheet *sheet, const Rejected *item)
     sheet_addf(sheet, ROLE_MUTED, "%" PRId64, reject->run_no);
     sheet_addf(sheet, ROLE_MUTED, "%" PRId64, reject->line);
     sheet_add(sheet, ROLE_BAD, reject->field < 0 ? "" : reject->fields[reject->field].text);
-    g_autoptr(GString) row = g_string_new(NULL);
+    g_autoptr(GString) row = g_string_new(nullptr);
     for (size_t i = 0; i < reject->count; i++) {
         g_string_append_printf(row, "%s%s", i ? " │ " : "", reject->fields[i].text);
     }
@@ -147,7 +147,7 @@ static bool read_group(Warehouse *warehouse, const Subject *subject, Sheet *shee
     g_autoptr(Rejects) rejects = rejects_new(warehouse, subject->entity, error);
     g_autoptr(Batch) rows = rejects ? reject_groups_rows(warehouse, subject->entity, subject->name,
                                                          &sheet->excerpt, error)
-                                    : NULL;
+                                    : nullptr;
     sheet_add_columns(sheet, columns, G_N_ELEMENTS(columns));
     for (size_t i = 0; rows && i < rows->count; i++) {
         add_reject(sheet, decode(sheet, rejects, subject->entity, batch_row(rows, i)));
@@ -155,10 +155,10 @@ static bool read_group(Warehouse *warehouse, const Subject *subject, Sheet *shee
     cells_count_rows(sheet, "reject");
     sheet->frozen = 1;
     sheet->empty = "None of these is open any more. Esc goes back.";
-    return rows != NULL;
+    return rows != nullptr;
 }
 
-static const char *describe_reject(G_GNUC_UNUSED const Sheet *sheet, const SheetRow *row,
+static const char *describe_reject([[maybe_unused]] const Sheet *sheet, const SheetRow *row,
                                    Prose *panel)
 {
     const Reject *reject = &((const Rejected *)row->item)->reject;
@@ -170,7 +170,7 @@ static const char *describe_reject(G_GNUC_UNUSED const Sheet *sheet, const Sheet
     }
     for (size_t i = 0; i < reject->count; i++) {
         bool is_bad = (int)i == reject->field;
-        g_autofree char *label = g_strconcat(is_bad ? "✗ " : "  ", reject->names[i], NULL);
+        g_autofree char *label = g_strconcat(is_bad ? "✗ " : "  ", reject->names[i], nullptr);
         prose_label(panel, is_bad ? ROLE_BAD : ROLE_MUTED, margin, label);
         prose_add(panel, is_bad ? ROLE_BAD : ROLE_PLAIN, "%s", reject->fields[i].text);
     }
@@ -187,12 +187,12 @@ static Outcome open_group(View *view)
 {
     static const Binding bindings[] = {
         {ACTION_OPEN, open_reject, "fields", list_needs_row},
-        {ACTION_CORRECT, edit_fault, NULL, rejects_why_not},
-        {ACTION_RECYCLE, rejects_recycle, NULL, rejects_why_not},
-        {ACTION_DISCARD, rejects_discard, NULL, rejects_why_not},
-        {ACTION_MARK, list_mark, NULL, list_needs_row},
-        {ACTION_MARK_ALL, list_mark_all, NULL, list_needs_row},
-        {0},
+        {ACTION_CORRECT, edit_fault, nullptr, rejects_why_not},
+        {ACTION_RECYCLE, rejects_recycle, nullptr, rejects_why_not},
+        {ACTION_DISCARD, rejects_discard, nullptr, rejects_why_not},
+        {ACTION_MARK, list_mark, nullptr, list_needs_row},
+        {ACTION_MARK_ALL, list_mark_all, nullptr, list_needs_row},
+        {},
     };
     static const ListClass class = {
         .read = read_group, .is_slow = true, .bindings = bindings, .describe = describe_reject};
@@ -220,7 +220,7 @@ static int64_t add_groups(Sheet *sheet, const Entity *entity, const GPtrArray *g
     return total;
 }
 
-static bool read_groups(Warehouse *warehouse, G_GNUC_UNUSED const Subject *subject, Sheet *sheet,
+static bool read_groups(Warehouse *warehouse, [[maybe_unused]] const Subject *subject, Sheet *sheet,
                         GError **error)
 {
     static const SheetColumn columns[] = {
@@ -250,13 +250,13 @@ View *screen_rejects(void)
 {
     static const Binding bindings[] = {
         {ACTION_OPEN, open_group, "rows", list_needs_row},
-        {ACTION_RECYCLE, rejects_recycle, NULL, rejects_why_not},
-        {ACTION_DISCARD, rejects_discard, NULL, rejects_why_not},
-        {ACTION_MARK, list_mark, NULL, list_needs_row},
-        {ACTION_MARK_ALL, list_mark_all, NULL, list_needs_row},
-        {0},
+        {ACTION_RECYCLE, rejects_recycle, nullptr, rejects_why_not},
+        {ACTION_DISCARD, rejects_discard, nullptr, rejects_why_not},
+        {ACTION_MARK, list_mark, nullptr, list_needs_row},
+        {ACTION_MARK_ALL, list_mark_all, nullptr, list_needs_row},
+        {},
     };
     static const ListClass class = {
         .read = read_groups, .is_slow = true, .bindings = bindings, .describe = describe_group};
-    return list_new(&class, "Rejects", NULL);
+    return list_new(&class, "Rejects", nullptr);
 }

@@ -6,11 +6,9 @@
 #include "tui/text.h"
 #include "tui/widgets/figures.h"
 
-enum {
-    LEAST_REACH = 100,
-    /* Up to this size, a filter or a sort is redone by itself when the warehouse changes. */
-    MOST_ROWS_RESCANNED = 200000,
-};
+constexpr int LEAST_REACH = 100;
+/* Up to this size, a filter or a sort is redone by itself when the warehouse changes. */
+constexpr int MOST_ROWS_RESCANNED = 200000;
 
 typedef struct {
     BrowseQuery query;
@@ -29,7 +27,7 @@ static const char *row_id(Sheet *sheet, const Browse *browse, const Value *row)
 {
     size_t width = browse->order.width;
     width -= width > 1 && browse->query->scope != ROWS_ALL;
-    g_autoptr(GString) id = g_string_new(NULL);
+    g_autoptr(GString) id = g_string_new(nullptr);
     for (size_t i = 0; i < width; i++) {
         value_append(id, &row[browse->order_places[i]], 0);
         g_string_append_c(id, '\x1f');
@@ -83,7 +81,7 @@ static bool report_progress(void *task, double fraction, GError **error)
 Browse *rows_begin(Task *task, Warehouse *warehouse, const BrowseQuery *query, GError **error)
 {
     Browse *browse =
-        task_begin_read(warehouse, error) ? browse_open(warehouse, query, error) : NULL;
+        task_begin_read(warehouse, error) ? browse_open(warehouse, query, error) : nullptr;
     if (browse) {
         browse->progress = report_progress;
         browse->context = task;
@@ -167,7 +165,7 @@ static void read_page(RowsView *rows, Anchor anchor, bool jumps, bool must_scan)
     task_drop(view, &scanning);
     Paging *paging = g_new(Paging, 1);
     *paging = (Paging){.query = browse_query_copy(&rows->query),
-                       .picked = rows->picked && !must_scan ? g_array_ref(rows->picked) : NULL,
+                       .picked = rows->picked && !must_scan ? g_array_ref(rows->picked) : nullptr,
                        .anchor = anchor,
                        .reach = (size_t)MAX(LEAST_REACH, 3 * rows->list.table->page),
                        .jumps = jumps,
@@ -229,7 +227,7 @@ static void summarize(RowsView *rows)
     const BrowseQuery *query = &rows->on_show;
     const Window *window = window_of(view);
     const Layout *layout = window->shown.layout;
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     if (query->text) {
         g_string_append_printf(text, "/%s · ", query->text);
     }
@@ -287,7 +285,7 @@ View *rows_new(const char *title, const BrowseQuery *query, int64_t first_id)
 {
     static const ListClass class = {
         .bindings = rows_bindings, .moved = moved, .refresh = refresh, .clear = clear};
-    RowsView *rows = list_new_sized(&class, sizeof *rows, title, NULL);
+    RowsView *rows = list_new_sized(&class, sizeof *rows, title, nullptr);
     rows->query = browse_query_copy(query);
     rows->query.spell = text_append_value;
     rows->on_show = browse_query_copy(&rows->query);

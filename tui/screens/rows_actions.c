@@ -27,12 +27,12 @@ static const char *cursor_name(View *view)
 
 static const char *needs_sheet(View *view)
 {
-    return window_of(view) ? NULL : "the rows are still being read";
+    return window_of(view) ? nullptr : "the rows are still being read";
 }
 
 static const char *needs_rest(View *view)
 {
-    return rows_are_being_scanned(view) ? "a scan is under way" : NULL;
+    return rows_are_being_scanned(view) ? "a scan is under way" : nullptr;
 }
 
 static Outcome first(View *view)
@@ -48,7 +48,7 @@ static Outcome last(View *view)
 static void replace(char **field, const char *text)
 {
     g_free(*field);
-    *field = text && *text ? g_strdup(text) : NULL;
+    *field = text && *text ? g_strdup(text) : nullptr;
 }
 
 static void filter_changed(View *view, const char *text)
@@ -66,7 +66,7 @@ static Outcome filter(View *view)
                                                 .changed = filter_changed}));
 }
 
-static Outcome where_accepted(View *view, const char *text, G_GNUC_UNUSED void *data)
+static Outcome where_accepted(View *view, const char *text, [[maybe_unused]] void *data)
 {
     RowsView *rows = (RowsView *)view;
     replace(&rows->typed_where, text);
@@ -87,7 +87,7 @@ static Outcome sort(View *view)
     RowsView *rows = (RowsView *)view;
     BrowseQuery *query = &rows->query;
     bool is_same = g_strcmp0(query->sort, cursor_name(view)) == 0;
-    replace(&query->sort, is_same && query->descending ? NULL : cursor_name(view));
+    replace(&query->sort, is_same && query->descending ? nullptr : cursor_name(view));
     query->descending = is_same && !query->descending;
     return rows_requery(rows, false);
 }
@@ -97,7 +97,7 @@ static const char *needs_versions(View *view)
     if (!window_of(view)) {
         return needs_sheet(view);
     }
-    return entity_of(view)->kind == ENTITY_CALENDAR ? "a calendar has no versions" : NULL;
+    return entity_of(view)->kind == ENTITY_CALENDAR ? "a calendar has no versions" : nullptr;
 }
 
 static Outcome all_versions(View *view)
@@ -107,10 +107,10 @@ static Outcome all_versions(View *view)
     return rows_requery(rows, true);
 }
 
-static Outcome as_of_accepted(View *view, const char *text, G_GNUC_UNUSED void *data)
+static Outcome as_of_accepted(View *view, const char *text, [[maybe_unused]] void *data)
 {
     RowsView *rows = (RowsView *)view;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (*text && !parse_time(text, app_model(view->app)->zone, &rows->query.as_of, &error)) {
         return outcome_error(error);
     }
@@ -139,7 +139,7 @@ static Outcome back(View *view)
     if (!rows->query.text && !rows->query.where) {
         return OUTCOME_CLOSE;
     }
-    replace(rows->query.text ? &rows->query.text : &rows->query.where, NULL);
+    replace(rows->query.text ? &rows->query.text : &rows->query.where, nullptr);
     return rows_requery(rows, true);
 }
 
@@ -165,7 +165,7 @@ static const char *needs_member(View *view)
     if (!row) {
         return list_needs_row(view);
     }
-    return row[0].integer > 0 ? NULL : "rows 0 and -99 stand for no member";
+    return row[0].integer > 0 ? nullptr : "rows 0 and -99 stand for no member";
 }
 
 static const char *needs_facts(View *view)
@@ -184,7 +184,7 @@ static const char *needs_lookups(View *view)
     if (!list_item(view)) {
         return list_needs_row(view);
     }
-    return entity_of(view)->lookup_count ? NULL : "it looks nothing up";
+    return entity_of(view)->lookup_count ? nullptr : "it looks nothing up";
 }
 
 static Outcome dimension(View *view)
@@ -221,20 +221,20 @@ static Outcome erase(View *view)
 
 const Binding rows_bindings[] = {
     {ACTION_OPEN, open_row, "history", needs_member},
-    {ACTION_FILTER, filter, NULL, NULL},
-    {ACTION_SORT, sort, NULL, needs_sheet},
-    {ACTION_ALL_VERSIONS, all_versions, NULL, needs_versions},
-    {ACTION_AS_OF, as_of, NULL, needs_versions},
-    {ACTION_WHERE, where, NULL, NULL},
-    {ACTION_FACTS, facts, NULL, needs_facts},
-    {ACTION_DIMENSION, dimension, NULL, needs_lookups},
-    {ACTION_COUNT_VALUES, count_values, NULL, needs_sheet},
-    {ACTION_EXPORT, export_rows, NULL, needs_sheet},
+    {ACTION_FILTER, filter, nullptr, nullptr},
+    {ACTION_SORT, sort, nullptr, needs_sheet},
+    {ACTION_ALL_VERSIONS, all_versions, nullptr, needs_versions},
+    {ACTION_AS_OF, as_of, nullptr, needs_versions},
+    {ACTION_WHERE, where, nullptr, nullptr},
+    {ACTION_FACTS, facts, nullptr, needs_facts},
+    {ACTION_DIMENSION, dimension, nullptr, needs_lookups},
+    {ACTION_COUNT_VALUES, count_values, nullptr, needs_sheet},
+    {ACTION_EXPORT, export_rows, nullptr, needs_sheet},
     {ACTION_VIEW, list_view_row, "view", list_needs_row},
-    {ACTION_ERASE, erase, NULL, needs_member},
-    {ACTION_FIRST, first, NULL, needs_rest},
-    {ACTION_LAST, last, NULL, needs_rest},
-    {ACTION_REFRESH, read_again, NULL, NULL},
-    {ACTION_BACK, back, NULL, NULL},
-    {0},
+    {ACTION_ERASE, erase, nullptr, needs_member},
+    {ACTION_FIRST, first, nullptr, needs_rest},
+    {ACTION_LAST, last, nullptr, needs_rest},
+    {ACTION_REFRESH, read_again, nullptr, nullptr},
+    {ACTION_BACK, back, nullptr, nullptr},
+    {},
 };

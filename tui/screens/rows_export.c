@@ -31,7 +31,7 @@ static bool export_work(Task *task, Warehouse *warehouse, void *data, GError **e
 {
     const Export *export = data;
     g_autoptr(Browse) browse = rows_begin(task, warehouse, &export->query, error);
-    FILE *file = browse ? files_create(export->path, error) : NULL;
+    FILE *file = browse ? files_create(export->path, error) : nullptr;
     if (!file) {
         return false;
     }
@@ -55,11 +55,11 @@ static Outcome path_accepted(View *view, const char *text, void *data)
 
 Outcome rows_export(const BrowseQuery *query)
 {
-    g_autofree char *name = g_strconcat(query->entity, ".csv", NULL);
+    g_autofree char *name = g_strconcat(query->entity, ".csv", nullptr);
     return OUTCOME_PUSH(dialog_prompt(&(Prompt){.label = "export to",
                                                 .text = name,
                                                 .hint = "a new .csv or .json file",
                                                 .accept = path_accepted,
-                                                .data = export_new(query, NULL),
+                                                .data = export_new(query, nullptr),
                                                 .free = export_free}));
 }

@@ -40,20 +40,20 @@ static Way *add_way(Sheet *sheet, const Entity *entity, const Lookup *lookup)
 
 static Outcome choose_way(const char *title, Sheet *ways)
 {
-    static const Binding bindings[] = {{ACTION_OPEN, take_way, "rows", list_needs_row}, {0}};
+    static const Binding bindings[] = {{ACTION_OPEN, take_way, "rows", list_needs_row}, {}};
     static const ListClass class = {.bindings = bindings};
     g_autoptr(Sheet) sheet = ways;
     if (sheet->rows->len == 1) {
         return OUTCOME_PUSH(way_open(sheet_row(sheet, 0)->item));
     }
-    View *view = list_new(&class, title, NULL);
+    View *view = list_new(&class, title, nullptr);
     list_show(view, g_steal_pointer(&sheet));
     return OUTCOME_PUSH(view);
 }
 
 static void add_sought(Sheet *sheet, const Layout *layout, const Lookup *lookup, const Value *row)
 {
-    g_autoptr(GString) sought = g_string_new(NULL);
+    g_autoptr(GString) sought = g_string_new(nullptr);
     for (size_t i = 0; i < lookup->by_count; i++) {
         const char *text = cells_text(sheet, layout, row, layout_column_place(lookup->by[i]));
         g_string_append_printf(sought, "%s%s %s", i ? ", " : "",
@@ -96,7 +96,7 @@ Outcome rows_follow_key(const Layout *layout, const Value *row, size_t place)
 const char *rows_why_no_facts(const Layout *layout)
 {
     g_autoptr(GArray) referrers = links_referrers(layout->model, layout->entity);
-    return referrers->len ? NULL : "no fact looks it up";
+    return referrers->len ? nullptr : "no fact looks it up";
 }
 
 typedef struct {
@@ -104,7 +104,8 @@ typedef struct {
     Sheet *sheet;
 } FactSearch;
 
-static bool find_facts(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *data, GError **error)
+static bool find_facts([[maybe_unused]] Task *task, Warehouse *warehouse, void *data,
+                       GError **error)
 {
     static const SheetColumn columns[] = {{.title = "FACT"}, {.title = "LOOK-UP"}};
     const Subject *subject = &((FactSearch *)data)->subject;
@@ -112,9 +113,9 @@ static bool find_facts(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *dat
     Model *model = warehouse->model;
     sheet_use_model(sheet, model);
     const Entity *entity = model_entity(model, subject->entity, error);
-    g_autoptr(Layout) layout = entity ? layout_read(warehouse->db, model, entity, error) : NULL;
+    g_autoptr(Layout) layout = entity ? layout_read(warehouse->db, model, entity, error) : nullptr;
     g_autoptr(Batch) versions =
-        layout ? links_versions(warehouse, entity, subject->key->values, error) : NULL;
+        layout ? links_versions(warehouse, entity, subject->key->values, error) : nullptr;
     if (!versions) {
         return false;
     }
@@ -140,7 +141,7 @@ static bool find_facts(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *dat
     return referrers->len || FAIL(error, "No fact looks %s up", entity->name);
 }
 
-static Outcome facts_found(G_GNUC_UNUSED View *view, void *data, const GError *error)
+static Outcome facts_found([[maybe_unused]] View *view, void *data, const GError *error)
 {
     FactSearch *search = data;
     return error ? outcome_say(ROLE_WARNING, "%s", error->message)
@@ -157,7 +158,8 @@ static void search_free(void *data)
 
 Outcome rows_follow_to_facts(View *view, const Entity *entity, Batch *key, int64_t id)
 {
-    static const TaskClass class = {TASK_QUICK, NULL, false, find_facts, facts_found, search_free};
+    static const TaskClass class = {TASK_QUICK, nullptr,     false,
+                                    find_facts, facts_found, search_free};
     FactSearch *search = g_new(FactSearch, 1);
     search->subject = subject_copy(&(Subject){.entity = entity->name, .key = key, .number = id});
     search->sheet = sheet_new();
@@ -169,9 +171,9 @@ static char *ask_erase(Warehouse *warehouse, const Subject *subject, GError **er
 {
     const Entity *entity = model_entity(warehouse->model, subject->entity, error);
     g_autoptr(Batch) versions =
-        entity ? links_versions(warehouse, entity, subject->key->values, error) : NULL;
+        entity ? links_versions(warehouse, entity, subject->key->values, error) : nullptr;
     if (!versions) {
-        return NULL;
+        return nullptr;
     }
     g_autofree char *member = member_key_to_text(entity, subject->key->values);
     return g_strdup_printf("Erase %s from %s, with %s?\n\nIt also goes from undo data, rejects and "
@@ -185,17 +187,17 @@ static char *perform_erase(Warehouse *warehouse, const Subject *subject, GError 
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < subject->key->width; i++) {
         const Value *part = &subject->key->values[i];
-        GString *text = g_string_new(NULL);
+        GString *text = g_string_new(nullptr);
         value_append(text, part, 0);
         /* A typed time is read in the warehouse's zone, unless it names its own. */
         g_string_append(text, part->kind == VALUE_TIMESTAMP ? "Z" : "");
         g_ptr_array_add(parts, g_string_free(text, false));
     }
-    g_ptr_array_add(parts, NULL);
+    g_ptr_array_add(parts, nullptr);
     int64_t removed;
     if (!erase_member(warehouse, subject->entity, (const char *const *)parts->pdata, &removed,
                       error)) {
-        return NULL;
+        return nullptr;
     }
     return g_strdup_printf("Erased %s of %s", figure_counted(removed, "row").text, subject->entity);
 }

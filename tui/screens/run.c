@@ -11,7 +11,7 @@
 
 #include <inttypes.h>
 
-enum { LABEL_WIDTH = 9 };
+constexpr int LABEL_WIDTH = 9;
 
 /* A row's item. */
 typedef struct {
@@ -70,7 +70,7 @@ void run_write_facts(Prose *prose, const LoggedRun *run, const Model *model)
 static void write_lead(Sheet *sheet, const LoggedRun *run, const GArray *live)
 {
     Prose *lead = sheet->lead;
-    prose_add(lead, cells_status_role(run), "%s", cells_status(sheet, run, NULL));
+    prose_add(lead, cells_status_role(run), "%s", cells_status(sheet, run, nullptr));
     prose_add(lead, ROLE_STRONG, "  %s", run->mapping);
     if (run->entity) {
         prose_add(lead, ROLE_PLAIN, " → %s", run->entity);
@@ -153,9 +153,9 @@ static bool read_run(Warehouse *warehouse, const Subject *subject, Sheet *sheet,
                                                          : "It changed nothing.";
         return true;
     }
-    g_autoptr(GError) reason = NULL;
+    g_autoptr(GError) reason = nullptr;
     Diff *diff = SHEET_KEEP(sheet, diff_open(warehouse, subject->number, &reason), diff_free);
-    sheet->empty = diff ? NULL : sheet_format(sheet, "%s", reason->message);
+    sheet->empty = diff ? nullptr : sheet_format(sheet, "%s", reason->message);
     return !diff || add_changes(sheet, diff, error);
 }
 
@@ -191,7 +191,7 @@ static void refresh(View *view)
 View *run_new(int64_t run_no)
 {
     static const Binding bindings[] = {
-        {ACTION_OPEN, open_history, "history", list_needs_row}, RUN_BINDINGS, {0}};
+        {ACTION_OPEN, open_history, "history", list_needs_row}, RUN_BINDINGS, {}};
     static const ListClass class = {.read = read_run,
                                     .is_slow = true,
                                     .bindings = bindings,

@@ -14,7 +14,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_RUNS_NAMED = 6 };
+constexpr int MOST_RUNS_NAMED = 6;
 
 const LoggedRun *run_of(View *view)
 {
@@ -27,7 +27,7 @@ const char *run_needs_own(View *view)
     if (!run_of(view)) {
         return "no run is selected";
     }
-    return run_of(view)->is_own ? NULL : "another program recorded it";
+    return run_of(view)->is_own ? nullptr : "another program recorded it";
 }
 
 const char *run_why_not_cancel(View *view)
@@ -65,17 +65,17 @@ const char *run_why_not_edit(View *view)
 {
     const char *reason = run_needs_own(view);
     const Model *model = app_model(view->app);
-    return reason || model_job(model, run_of(view)->mapping, NULL) ||
-                   (run_of(view)->entity && model_entity(model, run_of(view)->entity, NULL))
+    return reason || model_job(model, run_of(view)->mapping, nullptr) ||
+                   (run_of(view)->entity && model_entity(model, run_of(view)->entity, nullptr))
                ? reason
                : "its job and its entity are gone";
 }
 
 Outcome run_edit(View *view)
 {
-    const Job *job = model_job(app_model(view->app), run_of(view)->mapping, NULL);
+    const Job *job = model_job(app_model(view->app), run_of(view)->mapping, nullptr);
     return job ? forms_edit_job(view, job->name)
-               : forms_edit_entity(view, run_of(view)->entity, NULL);
+               : forms_edit_entity(view, run_of(view)->entity, nullptr);
 }
 
 const char *run_why_not_undo(View *view)
@@ -97,9 +97,9 @@ static char *ask_undo(Warehouse *warehouse, const Subject *subject, GError **err
 {
     g_autoptr(GArray) plan = undo_plan(warehouse, subject->number, error);
     if (!plan) {
-        return NULL;
+        return nullptr;
     }
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     g_string_printf(text, "Undo run %" PRId64 " of %s", subject->number, subject->entity);
     if (plan->len > 1) {
         g_string_append_printf(text, ", and the %s",
@@ -126,7 +126,7 @@ static char *perform_undo(Warehouse *warehouse, const Subject *subject, GError *
     g_autoptr(GArray) undone = undo_run(warehouse, subject->number, true, error);
     return undone ? g_strdup_printf("Undid %s of %s", figure_counted(undone->len, "run").text,
                                     subject->entity)
-                  : NULL;
+                  : nullptr;
 }
 
 Outcome run_undo(View *view)
@@ -154,10 +154,10 @@ static bool read_staged(Warehouse *warehouse, const Subject *subject, Sheet *she
         sheet_add_column(sheet, (SheetColumn){.title = shape.columns[i].name});
     }
     for (size_t r = 0; r < rows->count; r++) {
-        sheet_add_row(sheet, NULL, "%zu", r);
+        sheet_add_row(sheet, nullptr, "%zu", r);
         for (size_t i = 0; i < shape.width; i++) {
             sheet_add(sheet, ROLE_PLAIN,
-                      cells_value(sheet, &batch_row(rows, r)[i], shape.columns[i].type, NULL));
+                      cells_value(sheet, &batch_row(rows, r)[i], shape.columns[i].type, nullptr));
         }
     }
     cells_count_rows(sheet, "row");

@@ -10,7 +10,7 @@
 static void add_flag(GStrvBuilder *words, const char *flag, const char *value, const char *ending)
 {
     if (value) {
-        g_autofree char *word = g_strconcat(flag, "=", value, ending, NULL);
+        g_autofree char *word = g_strconcat(flag, "=", value, ending, nullptr);
         g_strv_builder_add(words, word);
     }
 }
@@ -34,11 +34,11 @@ static char *setting_text(const Doc *setting)
 
 static bool add_load(GStrvBuilder *words, const LoggedRun *run)
 {
-    g_autoptr(Doc) call = doc_parse(run->call, strlen(run->call), NULL, NULL);
+    g_autoptr(Doc) call = doc_parse(run->call, strlen(run->call), nullptr, nullptr);
     if (!doc_get_text(call, "file")) {
         return false;
     }
-    g_strv_builder_add_many(words, "load", run->entity, doc_get_text(call, "file"), NULL);
+    g_strv_builder_add_many(words, "load", run->entity, doc_get_text(call, "file"), nullptr);
     add_flag(words, "--as-of", doc_get_text(call, "as_of"), "Z");
     add_flag(words, "--source", doc_get_text(call, "source"), "");
     add_flag(words, "--key", doc_get_text(call, "key"), "");
@@ -55,14 +55,14 @@ static GStrv command_of(View *view, bool force)
 {
     const LoggedRun *run = run_of(view);
     const Entity *entity =
-        run->entity ? model_entity(app_model(view->app), run->entity, NULL) : NULL;
+        run->entity ? model_entity(app_model(view->app), run->entity, nullptr) : nullptr;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     if (run->job) {
-        g_strv_builder_add_many(words, "run", run->job, NULL);
+        g_strv_builder_add_many(words, "run", run->job, nullptr);
     } else if (entity && entity->kind == ENTITY_CALENDAR) {
-        g_strv_builder_add_many(words, "load", entity->name, NULL);
+        g_strv_builder_add_many(words, "load", entity->name, nullptr);
     } else if (!run->call || !add_load(words, run)) {
-        return NULL;
+        return nullptr;
     }
     if (force) {
         g_strv_builder_add(words, "--force");
@@ -81,7 +81,7 @@ const char *run_why_not_retry(View *view)
         return status == RUN_DONE ? "it is done" : "it is still running";
     }
     g_auto(GStrv) command = command_of(view, false);
-    return command ? NULL : "its input can't be read again";
+    return command ? nullptr : "its input can't be read again";
 }
 
 Outcome run_retry(View *view)

@@ -12,7 +12,7 @@ char *run_slice_text(Instant start, Instant end, const Model *model)
 {
     bool is_span = start != end && start != INSTANT_NONE && end != INSTANT_NONE;
     return is_span ? g_strconcat(figure_time(start, model).text, " – ",
-                                 figure_time(end, model).text, NULL)
+                                 figure_time(end, model).text, nullptr)
                    : g_strdup(figure_time(MAX(start, end), model).text);
 }
 
@@ -42,7 +42,7 @@ static void add_run(Sheet *sheet, const LoggedRun *run, const GArray *live, cons
     sheet_add(sheet, ROLE_PLAIN, slice);
     Instant end = run->status == RUN_RUNNING ? instant_now() : run->end;
     sheet_add(sheet, ROLE_MUTED, end == INSTANT_NONE ? "" : figure_span(end - run->start).text);
-    g_autofree char *input = run->input && !run->job ? g_path_get_basename(run->input) : NULL;
+    g_autofree char *input = run->input && !run->job ? g_path_get_basename(run->input) : nullptr;
     sheet_add(sheet, ROLE_MUTED, input ? input : cells_first_line(sheet, run->input));
 }
 
@@ -88,10 +88,10 @@ View *screen_runs(void)
     static const Binding bindings[] = {
         {ACTION_OPEN, open_run, "changes", list_needs_row},
         RUN_BINDINGS,
-        {ACTION_MAPPINGS, run_show_mappings, NULL, NULL},
-        {0},
+        {ACTION_MAPPINGS, run_show_mappings, nullptr, nullptr},
+        {},
     };
     static const ListClass class = {
         .read = read_runs, .follows_live = true, .bindings = bindings, .describe = describe};
-    return list_new(&class, "Runs", NULL);
+    return list_new(&class, "Runs", nullptr);
 }

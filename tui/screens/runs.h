@@ -29,13 +29,13 @@ Outcome run_end(View *view);
 
 // clang-format off
 #define RUN_BINDINGS                                            \
-    {ACTION_RETRY, run_retry, NULL, run_why_not_retry},         \
+    {ACTION_RETRY, run_retry, nullptr, run_why_not_retry},         \
     {ACTION_EDIT, run_edit, "mend", run_why_not_edit},          \
-    {ACTION_UNDO, run_undo, NULL, run_why_not_undo},            \
-    {ACTION_CANCEL_RUN, run_cancel, NULL, run_why_not_cancel},  \
-    {ACTION_FORCE, run_force, NULL, run_why_not_retry},         \
-    {ACTION_STAGED, run_show_staged, NULL, run_why_not_staged}, \
-    {ACTION_END_RUN, run_end, NULL, run_why_not_end}
+    {ACTION_UNDO, run_undo, nullptr, run_why_not_undo},            \
+    {ACTION_CANCEL_RUN, run_cancel, nullptr, run_why_not_cancel},  \
+    {ACTION_FORCE, run_force, nullptr, run_why_not_retry},         \
+    {ACTION_STAGED, run_show_staged, nullptr, run_why_not_staged}, \
+    {ACTION_END_RUN, run_end, nullptr, run_why_not_end}
 // clang-format on
 
 /* Starts a command that has `--force`, once the operator agrees. Takes over `command`. */

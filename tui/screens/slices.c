@@ -14,7 +14,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_SLICES = 20000 };
+constexpr int MOST_SLICES = 20000;
 
 static const struct {
     const char *in_bar, *glyph, *word;
@@ -88,7 +88,7 @@ static bool read_slices(Warehouse *warehouse, const Subject *subject, Sheet *she
         {"ROWS", .right = true}, {"REJECTED", .right = true}, {.title = "MESSAGE"},
     };
     const Job *job = model_job(warehouse->model, subject->name, error);
-    GArray *slices = job ? job_slices(warehouse, job, LOOK_FOLDERS, MOST_SLICES, error) : NULL;
+    GArray *slices = job ? job_slices(warehouse, job, LOOK_FOLDERS, MOST_SLICES, error) : nullptr;
     if (!slices) {
         return false;
     }
@@ -105,7 +105,7 @@ static bool read_slices(Warehouse *warehouse, const Subject *subject, Sheet *she
     return true;
 }
 
-static const char *describe(G_GNUC_UNUSED const Sheet *sheet, const SheetRow *row, Prose *panel)
+static const char *describe([[maybe_unused]] const Sheet *sheet, const SheetRow *row, Prose *panel)
 {
     const JobSlice *slice = row->item;
     bool has_failed = slice->state == SLICE_FAILED;
@@ -133,7 +133,7 @@ static void illustrate(View *view, Canvas *canvas, Rect *area)
 static Outcome range_accepted(View *view, const char *text, void *job)
 {
     g_auto(GStrv) ends = g_strsplit(text, " to ", 2);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (!ends[0]) {
         return outcome_say(ROLE_BAD, "Give the time from which to load again");
     }
@@ -143,9 +143,9 @@ static Outcome range_accepted(View *view, const char *text, void *job)
             return outcome_error(error);
         }
     }
-    const char *arguments[] = {"run",   job, "--from", ends[0], ends[1] ? "--until" : NULL,
-                               ends[1], NULL};
-    g_autofree char *label = g_strconcat("Reload of ", job, NULL);
+    const char *arguments[] = {"run",   job,    "--from", ends[0], ends[1] ? "--until" : nullptr,
+                               ends[1], nullptr};
+    g_autofree char *label = g_strconcat("Reload of ", job, nullptr);
     return launch_start(view->app, &(Launch){label, arguments, false});
 }
 
@@ -153,8 +153,8 @@ Outcome slices_load_again(View *view, const char *job, Instant from, Instant unt
 {
     const Model *model = app_model(view->app);
     g_autofree char *range =
-        g_strconcat(figure_time(from, model).text, until > from ? " to " : NULL,
-                    figure_time(until, model).text, NULL);
+        g_strconcat(figure_time(from, model).text, until > from ? " to " : nullptr,
+                    figure_time(until, model).text, nullptr);
     return OUTCOME_PUSH(dialog_prompt(&(Prompt){.label = "load again from",
                                                 .text = range,
                                                 .hint = "2024-01-01, or 2024-01-01 to 2024-02-01",
@@ -177,7 +177,7 @@ static Outcome load_again(View *view)
 static const char *needs_run(View *view)
 {
     const JobSlice *slice = list_item(view);
-    return slice && slice->run_no ? NULL : "it has had no run";
+    return slice && slice->run_no ? nullptr : "it has had no run";
 }
 
 static Outcome open_run(View *view)
@@ -188,14 +188,14 @@ static Outcome open_run(View *view)
 static const char *needs_file(View *view)
 {
     const JobSlice *slice = list_item(view);
-    return slice && slice->file ? NULL : "only a file can be skipped";
+    return slice && slice->file ? nullptr : "only a file can be skipped";
 }
 
 static char *perform_skip(Warehouse *warehouse, const Subject *subject, GError **error)
 {
     bool ok = job_skip_file(warehouse, subject->name, subject->file, error);
     return ok ? g_strdup_printf("%s skips %s until it changes", subject->name, subject->file)
-              : NULL;
+              : nullptr;
 }
 
 static Outcome skip(View *view)
@@ -208,15 +208,15 @@ static Outcome skip(View *view)
 
 static Outcome run(View *view)
 {
-    return slices_run(view, list_subject(view)->name, NULL);
+    return slices_run(view, list_subject(view)->name, nullptr);
 }
 
 Outcome slices_run(View *view, const char *name, const char *flag)
 {
     bool is_dry = g_strcmp0(flag, "--dry-run") == 0;
-    g_autofree char *label = g_strconcat(is_dry ? "Dry run of " : "Run of ", name, NULL);
+    g_autofree char *label = g_strconcat(is_dry ? "Dry run of " : "Run of ", name, nullptr);
     return launch_start(view->app,
-                        &(Launch){label, (const char *[]){"run", name, flag, NULL}, is_dry});
+                        &(Launch){label, (const char *[]){"run", name, flag, nullptr}, is_dry});
 }
 
 static Outcome edit(View *view)
@@ -227,7 +227,7 @@ static Outcome edit(View *view)
 /* The newest that is running or has failed, or else the newest that has been looked at. */
 static const JobSlice *most_telling(const GArray *slices)
 {
-    const JobSlice *best = NULL;
+    const JobSlice *best = nullptr;
     int best_rank = 0;
     for (guint i = 0; i < slices->len; i++) {
         const JobSlice *slice = &g_array_index(slices, JobSlice, i);
@@ -246,12 +246,12 @@ View *slices_new(const char *job, const GArray *known)
 {
     static const Binding bindings[] = {
         {ACTION_OPEN, open_run, "its run", needs_run},
-        {ACTION_RUN, run, "run the job", NULL},
-        {ACTION_EDIT, edit, "edit the job", NULL},
+        {ACTION_RUN, run, "run the job", nullptr},
+        {ACTION_EDIT, edit, "edit the job", nullptr},
         {ACTION_LOAD_AGAIN, load_again, "load again", list_needs_row},
-        {ACTION_SKIP, skip, NULL, needs_file},
-        {ACTION_MARK, list_mark, NULL, list_needs_row},
-        {0},
+        {ACTION_SKIP, skip, nullptr, needs_file},
+        {ACTION_MARK, list_mark, nullptr, list_needs_row},
+        {},
     };
     static const ListClass class = {.read = read_slices,
                                     .follows_live = true,
@@ -259,6 +259,6 @@ View *slices_new(const char *job, const GArray *known)
                                     .describe = describe,
                                     .illustrate = illustrate};
     View *view = list_new(&class, job, &(Subject){.name = job});
-    ((ListView *)view)->wanted_id = known->len ? slice_id(most_telling(known)) : NULL;
+    ((ListView *)view)->wanted_id = known->len ? slice_id(most_telling(known)) : nullptr;
     return view;
 }

@@ -9,7 +9,8 @@
 #include "tui/screens/upkeep.h"
 #include "tui/widgets/figures.h"
 
-enum { LABEL_WIDTH = 10, PROBE_HOLDS_SECONDS = 60 };
+constexpr int LABEL_WIDTH = 10;
+constexpr int PROBE_HOLDS_SECONDS = 60;
 
 typedef struct {
     char *name, *location;
@@ -31,7 +32,7 @@ typedef struct {
 static Probe *probe_new(const Source *source, bool is_asked_for)
 {
     Probe *probe = g_new(Probe, 1);
-    *probe = (Probe){g_strdup(source->name), g_strdup(source->location), is_asked_for, NULL, 0};
+    *probe = (Probe){g_strdup(source->name), g_strdup(source->location), is_asked_for, nullptr, 0};
     return probe;
 }
 
@@ -44,7 +45,8 @@ static void probe_free(void *data)
     g_free(probe);
 }
 
-static bool probe_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *data, GError **error)
+static bool probe_work([[maybe_unused]] Task *task, Warehouse *warehouse, void *data,
+                       GError **error)
 {
     const Source *source = model_source(warehouse->model, ((Probe *)data)->name, error);
     return source && source_test(warehouse, source, error);
@@ -58,7 +60,7 @@ static Outcome probe_done(View *view, void *data, const GError *error)
     Probe *known = g_hash_table_lookup(((SourcesView *)view)->probes, probe->name);
     if (strcmp(known->location, probe->location) == 0) {
         g_free(known->failure);
-        known->failure = error ? g_strdup(error->message) : NULL;
+        known->failure = error ? g_strdup(error->message) : nullptr;
         known->ended = g_get_monotonic_time();
         show(view);
     }
@@ -93,7 +95,8 @@ static void add_row(Sheet *sheet, const Source *source, const Probe *probe)
 {
     static const char *const kinds[] = {"files", "SQLite", "PostgreSQL"};
     SourceRow *row = ARENA_NEW(&sheet->arena, SourceRow, 1);
-    *row = (SourceRow){source, probe->failure ? sheet_format(sheet, "%s", probe->failure) : NULL};
+    *row =
+        (SourceRow){source, probe->failure ? sheet_format(sheet, "%s", probe->failure) : nullptr};
     g_autofree char *place = paths_short(source->location);
     sheet_add_row(sheet, row, "%s", source->name);
     sheet_add(sheet, ROLE_STRONG, source->name);
@@ -132,8 +135,8 @@ static void show(View *view)
                    "jobs read; n adds one.";
     /* A source that has just been saved is in the model that comes next. */
     ListView *list = (ListView *)view;
-    bool is_early = list->wanted_id && !model_source(model, list->wanted_id, NULL);
-    char *awaited = is_early ? g_steal_pointer(&list->wanted_id) : NULL;
+    bool is_early = list->wanted_id && !model_source(model, list->wanted_id, nullptr);
+    char *awaited = is_early ? g_steal_pointer(&list->wanted_id) : nullptr;
     list_show(view, sheet);
     list->wanted_id = awaited;
 }
@@ -179,7 +182,7 @@ static Outcome edit(View *view)
 
 static Outcome make(View *view)
 {
-    return forms_draft(view, selected(view)->name, NULL);
+    return forms_draft(view, selected(view)->name, nullptr);
 }
 
 static Outcome test(View *view)
@@ -203,16 +206,16 @@ View *screen_sources(void)
 {
     static const Binding bindings[] = {
         {ACTION_OPEN, open_items, "contents", list_needs_row},
-        {ACTION_NEW, forms_new_source, NULL, NULL},
-        {ACTION_EDIT, edit, NULL, list_needs_row},
-        {ACTION_MAKE, make, NULL, list_needs_row},
-        {ACTION_TEST, test, NULL, list_needs_row},
-        {ACTION_DROP, drop, NULL, list_needs_row},
-        {0},
+        {ACTION_NEW, forms_new_source, nullptr, nullptr},
+        {ACTION_EDIT, edit, nullptr, list_needs_row},
+        {ACTION_MAKE, make, nullptr, list_needs_row},
+        {ACTION_TEST, test, nullptr, list_needs_row},
+        {ACTION_DROP, drop, nullptr, list_needs_row},
+        {},
     };
     static const ListClass class = {
         .bindings = bindings, .describe = describe, .refresh = show, .clear = clear};
-    SourcesView *view = list_new_sized(&class, sizeof *view, "Sources", NULL);
-    view->probes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, probe_free);
+    SourcesView *view = list_new_sized(&class, sizeof *view, "Sources", nullptr);
+    view->probes = g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, probe_free);
     return &view->list.view;
 }

@@ -20,7 +20,7 @@ static bool read_rows(Warehouse *warehouse, const Subject *subject, Sheet *sheet
 {
     Preview preview = {.sheet = sheet};
     Origin origin = {(char *)subject->name, (char *)subject->file};
-    bool ok = preview_origin(&preview, warehouse->model, warehouse, &origin, NULL, 0, error);
+    bool ok = preview_origin(&preview, warehouse->model, warehouse, &origin, nullptr, 0, error);
     g_strfreev(preview.fields);
     sheet->summary =
         sheet_format(sheet, "%s%s", sheet->rows->len == PREVIEW_ROWS ? "the first " : "",
@@ -32,7 +32,7 @@ static bool read_items(Warehouse *warehouse, const Subject *subject, Sheet *shee
 {
     const Source *source = model_source(warehouse->model, subject->name, error);
     GStrv names =
-        source ? SHEET_KEEP(sheet, source_names(warehouse, source, error), g_strfreev) : NULL;
+        source ? SHEET_KEEP(sheet, source_names(warehouse, source, error), g_strfreev) : nullptr;
     if (!names) {
         return false;
     }
@@ -53,7 +53,8 @@ typedef struct {
     Sheet *sheet;
 } Sampling;
 
-static bool sample_work(G_GNUC_UNUSED Task *task, Warehouse *warehouse, void *data, GError **error)
+static bool sample_work([[maybe_unused]] Task *task, Warehouse *warehouse, void *data,
+                        GError **error)
 {
     Sampling *sampling = data;
     return read_rows(warehouse, &sampling->subject, sampling->sheet, error);
@@ -116,7 +117,7 @@ static void illustrate(View *view, Canvas *canvas, Rect *area)
 
 static const char *needs_item(View *view)
 {
-    return selected(view).file ? NULL : "nothing is selected";
+    return selected(view).file ? nullptr : "nothing is selected";
 }
 
 static char *selected_path(View *view)
@@ -127,8 +128,8 @@ static char *selected_path(View *view)
 
 static const char *needs_file(View *view)
 {
-    g_autofree char *path = needs_item(view) ? NULL : selected_path(view);
-    return path ? NULL : "no file is selected; a table is loaded by a job";
+    g_autofree char *path = needs_item(view) ? nullptr : selected_path(view);
+    return path ? nullptr : "no file is selected; a table is loaded by a job";
 }
 
 static Outcome make(View *view)
@@ -139,7 +140,7 @@ static Outcome make(View *view)
 static Outcome load(View *view)
 {
     g_autofree char *path = selected_path(view);
-    return forms_load(view, NULL, path, selected(view).name);
+    return forms_load(view, nullptr, path, selected(view).name);
 }
 
 static Outcome open_rows(View *view);
@@ -147,8 +148,8 @@ static Outcome open_rows(View *view);
 static const Binding bindings[] = {
     {ACTION_OPEN, open_rows, "rows", needs_item},
     {ACTION_MAKE, make, "make an entity and a job", needs_item},
-    {ACTION_LOAD, load, NULL, needs_file},
-    {0},
+    {ACTION_LOAD, load, nullptr, needs_file},
+    {},
 };
 
 static Outcome open_rows(View *view)

@@ -11,15 +11,15 @@
 #include "tui/screens/files.h"
 #include "tui/widgets/figures.h"
 
-enum { MOST_CHANGES_LISTED = 8 };
+constexpr int MOST_CHANGES_LISTED = 8;
 
 static char *ask_reset(Warehouse *warehouse, const Subject *subject, GError **error)
 {
     const Entity *entity = model_entity(warehouse->model, subject->entity, error);
     g_autoptr(Layout) layout =
-        entity ? layout_read(warehouse->db, warehouse->model, entity, error) : NULL;
+        entity ? layout_read(warehouse->db, warehouse->model, entity, error) : nullptr;
     if (!layout) {
-        return NULL;
+        return nullptr;
     }
     return g_strdup_printf("Empty %s, which has %s?\n\nIts jobs start over, and facts that look it "
                            "up fall back to -99 until it is loaded again. This can't be undone.",
@@ -30,7 +30,7 @@ static char *perform_reset(Warehouse *warehouse, const Subject *subject, GError 
 {
     int64_t removed;
     if (!reset_entity(warehouse, subject->entity, &removed, error)) {
-        return NULL;
+        return nullptr;
     }
     return g_strdup_printf("Emptied %s of %s", subject->entity,
                            figure_counted(removed, "row").text);
@@ -44,9 +44,9 @@ Outcome upkeep_reset(View *view, const char *entity)
 
 static char *ask_drop(Warehouse *warehouse, const Subject *subject, GError **error)
 {
-    g_auto(Dropped) dropped = {0};
+    g_auto(Dropped) dropped = {};
     if (!drop_plan(warehouse, (DropKind)subject->number, subject->name, &dropped, error)) {
-        return NULL;
+        return nullptr;
     }
     if (dropped.kind != DROP_ENTITY && dropped.kind != DROP_COLUMN) {
         return g_strdup_printf("Drop the %s?\n\nLoaded rows stay as they are.", dropped.what);
@@ -58,9 +58,9 @@ static char *ask_drop(Warehouse *warehouse, const Subject *subject, GError **err
 
 static char *perform_drop(Warehouse *warehouse, const Subject *subject, GError **error)
 {
-    g_auto(Dropped) dropped = {0};
+    g_auto(Dropped) dropped = {};
     bool ok = drop_definition(warehouse, (DropKind)subject->number, subject->name, &dropped, error);
-    return ok ? g_strconcat("Dropped the ", dropped.what, NULL) : NULL;
+    return ok ? g_strconcat("Dropped the ", dropped.what, nullptr) : nullptr;
 }
 
 Outcome upkeep_drop(View *view, DropKind kind, const char *name)
@@ -76,11 +76,11 @@ static Outcome ask_for_file(const char *label, const char *text,
         dialog_prompt(&(Prompt){.label = label, .text = text, .hint = "a file", .accept = accept}));
 }
 
-static Outcome backup_to(View *view, const char *text, G_GNUC_UNUSED void *data)
+static Outcome backup_to(View *view, const char *text, [[maybe_unused]] void *data)
 {
     g_autofree char *path = files_expand(text);
-    return launch_start(view->app,
-                        &(Launch){"Backup", (const char *[]){"backup", "--", path, NULL}, false});
+    return launch_start(
+        view->app, &(Launch){"Backup", (const char *[]){"backup", "--", path, nullptr}, false});
 }
 
 Outcome upkeep_backup(View *view)
@@ -92,9 +92,9 @@ Outcome upkeep_backup(View *view)
 
 static char *perform_copy(Warehouse *warehouse, const Subject *subject, GError **error)
 {
-    g_auto(Copy) copy = {0};
+    g_auto(Copy) copy = {};
     if (!copy_warehouse(warehouse, subject->file, &copy, error)) {
-        return NULL;
+        return nullptr;
     }
     guint left = copy.left ? copy.left->len : 0;
     return g_strdup_printf("Copied and verified %s to %s%s", figure_counted(copy.rows, "row").text,
@@ -103,14 +103,14 @@ static char *perform_copy(Warehouse *warehouse, const Subject *subject, GError *
 }
 
 /* Not a process of its own, whose arguments other users could read: a URL may hold a password. */
-static Outcome copy_to(View *view, const char *text, G_GNUC_UNUSED void *data)
+static Outcome copy_to(View *view, const char *text, [[maybe_unused]] void *data)
 {
     static const Change change = {.perform = perform_copy};
     g_autofree char *target = files_expand(text);
     return change_propose(view, &change, &(Subject){.file = target});
 }
 
-Outcome upkeep_copy(G_GNUC_UNUSED View *view)
+Outcome upkeep_copy([[maybe_unused]] View *view)
 {
     return OUTCOME_PUSH(
         dialog_prompt(&(Prompt){.label = "copy to",
@@ -130,14 +130,14 @@ static bool write_model(Task *task, Warehouse *warehouse, void *path, GError **e
     return files_finish(file, path, true, error);
 }
 
-static Outcome export_to(View *view, const char *text, G_GNUC_UNUSED void *data)
+static Outcome export_to(View *view, const char *text, [[maybe_unused]] void *data)
 {
     static const TaskClass class = {.queue = TASK_LONG, .work = write_model, .free = g_free};
     task_start(view, &class, files_expand(text));
     return OUTCOME_NONE;
 }
 
-Outcome upkeep_export_model(G_GNUC_UNUSED View *view)
+Outcome upkeep_export_model([[maybe_unused]] View *view)
 {
     return ask_for_file("write the model to", "model.yml", export_to);
 }
@@ -149,9 +149,9 @@ static char *apply_file(Warehouse *warehouse, const char *path, GError **error)
     g_autoptr(GPtrArray) changes = g_ptr_array_new_with_free_func(g_free);
     if (!doc ||
         !apply_model(warehouse, doc, &(ApplyOptions){path, folder, false}, changes, error)) {
-        return NULL;
+        return nullptr;
     }
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     g_string_printf(text, "%s: %s", path, figure_counted(changes->len, "change").text);
     for (guint i = 0; i < MIN(changes->len, MOST_CHANGES_LISTED); i++) {
         g_string_append_printf(text, "%s%s", i ? "; " : ": ",
@@ -166,14 +166,14 @@ static char *perform_apply(Warehouse *warehouse, const Subject *subject, GError 
     return apply_file(warehouse, subject->file, error);
 }
 
-static Outcome apply_from(View *view, const char *text, G_GNUC_UNUSED void *data)
+static Outcome apply_from(View *view, const char *text, [[maybe_unused]] void *data)
 {
     static const Change change = {.perform = perform_apply};
     g_autofree char *path = files_expand(text);
     return change_propose(view, &change, &(Subject){.file = path});
 }
 
-Outcome upkeep_apply_model(G_GNUC_UNUSED View *view)
+Outcome upkeep_apply_model([[maybe_unused]] View *view)
 {
-    return ask_for_file("apply", NULL, apply_from);
+    return ask_for_file("apply", nullptr, apply_from);
 }

@@ -8,7 +8,7 @@
 #include "tui/text.h"
 #include "tui/widgets/figures.h"
 
-enum { MOST_VALUES = 1000 };
+constexpr int MOST_VALUES = 1000;
 
 typedef struct {
     ListView list;
@@ -123,7 +123,7 @@ static void clear(View *view)
 
 View *value_counts_new(const BrowseQuery *query, const char *column)
 {
-    static const Binding bindings[] = {{ACTION_OPEN, open_rows, "its rows", list_needs_row}, {0}};
+    static const Binding bindings[] = {{ACTION_OPEN, open_rows, "its rows", list_needs_row}, {}};
     static const ListClass class = {.bindings = bindings, .refresh = refresh, .clear = clear};
     CountsView *counts = list_new_sized(&class, sizeof *counts, column, &(Subject){.name = column});
     counts->query = browse_query_copy(query);

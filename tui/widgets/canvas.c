@@ -51,7 +51,7 @@ static Character character_at(const char *text)
     }
     character.drawn[0] = twin_of(text, text_is_ascii() ? character.length : 0);
     if (!character.drawn[0]) {
-        g_autoptr(GString) drawn = g_string_new(NULL);
+        g_autoptr(GString) drawn = g_string_new(nullptr);
         character.width = (int)text_append(drawn, text, character.length, TEXT_UNCUT);
         character.is_mark =
             drawn->len != character.length || memcmp(drawn->str, text, drawn->len) != 0;
@@ -106,7 +106,7 @@ void canvas_free(Canvas *canvas)
 static CanvasCell *cell_at(const Canvas *canvas, int x, int y)
 {
     bool inside = x >= 0 && y >= 0 && x < canvas->width && y < canvas->height;
-    return inside ? &canvas->cells[y * canvas->width + x] : NULL;
+    return inside ? &canvas->cells[y * canvas->width + x] : nullptr;
 }
 
 /* Returns the cell, or NULL where the character doesn't lie wholly on the canvas. */
@@ -115,7 +115,7 @@ static CanvasCell *put(Canvas *canvas, int x, int y, Role role, const Character 
     CanvasCell *first = cell_at(canvas, x, y);
     CanvasCell *last = cell_at(canvas, x + character->width - 1, y);
     if (!first || !last) {
-        return NULL;
+        return nullptr;
     }
     /* A wide character that loses one half loses the other too. */
     if (!first->text[0]) {
@@ -138,7 +138,7 @@ int canvas_text(Canvas *canvas, int x, int y, int width, Role role, const char *
     if (*end) {
         end = canvas_fit(text, width - 1);
     }
-    CanvasCell *base = NULL;
+    CanvasCell *base = nullptr;
     while (text < end) {
         Character character = character_at(text);
         if (character.width) {
@@ -204,7 +204,7 @@ void canvas_box(Canvas *canvas, Rect area, Role role, const char *title)
     canvas_text(canvas, right, area.y, 1, role, "╮");
     canvas_text(canvas, area.x, bottom, 1, role, "╰");
     canvas_text(canvas, right, bottom, 1, role, "╯");
-    g_autofree char *padded = g_strconcat(" ", title, " ", NULL);
+    g_autofree char *padded = g_strconcat(" ", title, " ", nullptr);
     canvas_text(canvas, area.x + 2, area.y, area.width - 4, ROLE_STRONG, padded);
 }
 
@@ -217,7 +217,7 @@ void canvas_bar(Canvas *canvas, int x, int y, int width, Role role, double fract
 
 char *canvas_to_text(const Canvas *canvas)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (int y = 0; y < canvas->height; y++) {
         for (int x = 0; x < canvas->width; x++) {
             g_string_append(text, cell_at(canvas, x, y)->text);

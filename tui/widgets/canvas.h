@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* What text means. Only the terminal knows the colours. */
 typedef enum {
@@ -26,7 +25,7 @@ typedef struct {
     int x, y, width, height;
 } Rect;
 
-enum { CANVAS_CELL_BYTES = 20 };
+constexpr int CANVAS_CELL_BYTES = 20;
 
 typedef struct {
     char text[CANVAS_CELL_BYTES]; /* a character and its combining marks; empty after a wide one */

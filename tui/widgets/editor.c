@@ -5,7 +5,7 @@
 Editor *editor_new(const char *text)
 {
     Editor *editor = g_new0(Editor, 1);
-    editor->text = g_string_new(NULL);
+    editor->text = g_string_new(nullptr);
     editor_set(editor, text);
     return editor;
 }
@@ -87,7 +87,7 @@ static bool type_in(Editor *editor, const Press *press)
     if (!press_is_character(press)) {
         return false;
     }
-    char character[8] = {0};
+    char character[8] = {};
     g_unichar_to_utf8(press->code, character);
     insert(editor, character);
     return true;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 enum {
     PRESS_TAB = '\t',
@@ -26,7 +25,7 @@ enum {
     PRESS_WHEEL_DOWN,
 };
 
-#define PRESS_CONTROL(letter) ((gunichar)(letter)&0x1f)
+#define PRESS_CONTROL(letter) ((gunichar)(letter) & 0x1f)
 
 typedef struct {
     gunichar code;    /* a character, or one of the above */

@@ -49,7 +49,7 @@ void prose_free(Prose *prose)
 
 static void add_span(Prose *prose, const char *text, size_t length, Role role, int margin)
 {
-    Span span = {text ? arena_copy(&prose->arena, text, length) : NULL, role, margin};
+    Span span = {text ? arena_copy(&prose->arena, text, length) : nullptr, role, margin};
     g_array_append_val(prose->spans, span);
     prose->width = 0;
 }
@@ -66,7 +66,7 @@ void prose_add(Prose *prose, Role role, const char *format, ...)
             add_span(prose, line, length, role, 0);
             line += length;
         } else {
-            add_span(prose, NULL, 0, role, 0);
+            add_span(prose, nullptr, 0, role, 0);
             line++;
         }
     }
@@ -75,7 +75,7 @@ void prose_add(Prose *prose, Role role, const char *format, ...)
 void prose_label(Prose *prose, Role role, int width, const char *label)
 {
     if (prose->spans->len && g_array_index(prose->spans, Span, prose->spans->len - 1).text) {
-        add_span(prose, NULL, 0, role, 0);
+        add_span(prose, nullptr, 0, role, 0);
     }
     add_span(prose, label, strlen(label), role, width);
 }
@@ -94,7 +94,7 @@ static const char *break_place(const char *text, const Pen *pen, int width)
     if (pen->x > pen->margin) {
         return text;
     }
-    return end > text ? end : g_utf8_find_next_char(text, NULL);
+    return end > text ? end : g_utf8_find_next_char(text, nullptr);
 }
 
 static void place_span(Prose *prose, const Span *span, Pen *pen)
@@ -125,7 +125,7 @@ int prose_height(Prose *prose, int width)
     }
     prose->width = MAX(width, 1);
     g_array_set_size(prose->pieces, 0);
-    Pen pen = {0};
+    Pen pen = {};
     for (guint i = 0; i < prose->spans->len; i++) {
         const Span *span = &g_array_index(prose->spans, Span, i);
         if (span->text) {

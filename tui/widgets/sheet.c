@@ -36,7 +36,7 @@ void sheet_free(Sheet *sheet)
 
 static const char *copy(Sheet *sheet, const char *text)
 {
-    return text ? arena_copy(&sheet->arena, text, strlen(text)) : NULL;
+    return text ? arena_copy(&sheet->arena, text, strlen(text)) : nullptr;
 }
 
 G_GNUC_PRINTF(2, 0)

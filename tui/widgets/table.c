@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { WIDEST_COLUMN = 200 };
+constexpr int WIDEST_COLUMN = 200;
 
 Table *table_new(void)
 {
@@ -13,7 +13,7 @@ Table *table_new(void)
     table->shown = g_array_new(false, false, sizeof(guint));
     table->needs = g_array_new(false, true, sizeof(int));
     table->places = g_array_new(false, true, sizeof(Rect));
-    table->marks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    table->marks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     table->page = 1;
     return table;
 }
@@ -41,7 +41,7 @@ static const SheetRow *shown_row(const Table *table, int index)
 
 const SheetRow *table_row(const Table *table)
 {
-    return table_count(table) ? shown_row(table, table->selected) : NULL;
+    return table_count(table) ? shown_row(table, table->selected) : nullptr;
 }
 
 bool table_select(Table *table, const char *id)
@@ -76,7 +76,7 @@ static bool row_matches(const Sheet *sheet, const SheetRow *row, const char *pat
 /* Lists the rows to show, and keeps the row with this id selected, on the same line. */
 static void show_rows(Table *table, const char *id)
 {
-    g_autofree char *pattern = table->filter ? match_pattern(table->filter) : NULL;
+    g_autofree char *pattern = table->filter ? match_pattern(table->filter) : nullptr;
     g_array_set_size(table->shown, 0);
     for (guint i = 0; i < table->sheet->rows->len; i++) {
         if (!pattern || row_matches(table->sheet, sheet_row(table->sheet, i), pattern)) {
@@ -139,7 +139,7 @@ void table_set_sheet(Table *table, Sheet *sheet)
         follow_column(table, sheet_column(old, (size_t)table->column)->title);
     }
     measure_columns(table, is_reshaped);
-    show_rows(table, row ? row->id : NULL);
+    show_rows(table, row ? row->id : nullptr);
     table_move_sideways(table, 0);
 }
 
@@ -147,9 +147,9 @@ void table_set_filter(Table *table, const char *filter)
 {
     const SheetRow *row = table_row(table);
     g_free(table->filter);
-    table->filter = filter && *filter ? g_strdup(filter) : NULL;
+    table->filter = filter && *filter ? g_strdup(filter) : nullptr;
     table->selected = table->top = 0;
-    show_rows(table, row && !table->filter ? row->id : NULL);
+    show_rows(table, row && !table->filter ? row->id : nullptr);
 }
 
 void table_move(Table *table, int rows)

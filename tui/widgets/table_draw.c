@@ -3,12 +3,11 @@
 
 #include "tui/text.h"
 
-enum {
-    GUTTER = 2, /* for the selection's and the mark's glyphs */
-    GAP = 2,
-    NARROWEST_CAP = 24, /* text is cut no shorter than this to bring other columns into view */
-    NARROWEST_PART = 6,
-};
+constexpr int GUTTER = 2; /* for the selection's and the mark's glyphs */
+constexpr int GAP = 2;
+constexpr int NARROWEST_CAP =
+    24; /* text is cut no shorter than this to bring other columns into view */
+constexpr int NARROWEST_PART = 6;
 
 static int need_of(const Table *table, guint column)
 {
@@ -83,7 +82,7 @@ static int place_columns(Table *table, Rect rows)
     table->has_columns_beyond = false;
     for (int i = 0; i < (int)table->needs->len; i++) {
         Rect *place = &g_array_index(table->places, Rect, i);
-        *place = (Rect){0};
+        *place = (Rect){};
         if ((i >= frozen && i < table->left) || table->has_columns_beyond) {
             continue;
         }

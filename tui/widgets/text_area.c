@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-enum { NUMBER_WIDTH = 3, PAGE = 10 };
+constexpr int NUMBER_WIDTH = 3;
+constexpr int PAGE = 10;
 
 static Editor *line_at(const TextArea *area, int index)
 {
@@ -38,7 +39,7 @@ TextArea *text_area_new(const char *text)
 {
     TextArea *area = g_new0(TextArea, 1);
     area->lines = g_ptr_array_new_with_free_func(line_free);
-    g_ptr_array_add(area->lines, editor_new(NULL));
+    g_ptr_array_add(area->lines, editor_new(nullptr));
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     insert(area, valid);
     return area;
@@ -52,7 +53,7 @@ void text_area_free(TextArea *area)
 
 char *text_area_text(const TextArea *area)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (int i = 0; i < (int)area->lines->len; i++) {
         g_string_append_printf(text, "%s%s", i ? "\n" : "", line_at(area, i)->text->str);
     }

@@ -4,7 +4,9 @@
 
 #include <math.h>
 
-enum { DATE_WIDTH = sizeof "YYYY-MM-DD" - 1, NARROWEST = 6, WIDEST_LINE = 150 };
+constexpr int DATE_WIDTH = sizeof "YYYY-MM-DD" - 1;
+constexpr int NARROWEST = 6;
+constexpr int WIDEST_LINE = 150;
 
 /* The square root keeps one long period from crowding out the others. */
 static double weight_of(const Period *period, const Model *model, double of_open)

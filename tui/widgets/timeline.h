@@ -10,7 +10,7 @@ typedef struct {
     int number; /* of the version, from 1; 0 for a gap */
 } Period;
 
-enum { TIMELINE_HEIGHT = 2 };
+constexpr int TIMELINE_HEIGHT = 2;
 
 /* Longer periods are drawn longer, but none is too short to see. Where they don't all fit, those
  * around `selected` are drawn. */

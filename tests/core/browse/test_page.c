@@ -3,7 +3,8 @@
 #include "core/browse/scan.h"
 #include "tests/support/fixture.h"
 
-enum { REACH = 4, DAYS = 6 };
+constexpr int REACH = 4;
+constexpr int DAYS = 6;
 
 static void load_random_history(void)
 {
@@ -60,7 +61,7 @@ static void assert_same_ids(const GArray *a, const GArray *b)
     assert_memory_equal(a->data, b->data, a->len * sizeof(int64_t));
 }
 
-static void test_walking_either_way_finds_what_a_scan_finds(G_GNUC_UNUSED void **state)
+static void test_walking_either_way_finds_what_a_scan_finds(void **)
 {
     load_random_history();
     const BrowseQuery queries[] = {
@@ -89,21 +90,21 @@ static const char *sorted_by(const char *column, bool descending)
     assert_ok(browse);
     g_autoptr(Batch) rows = batch_new(browse->listing->table.width);
     assert_ok(scan_each(browse, db_sink_batch(rows), &test_error));
-    GString *keys = g_string_new(NULL);
+    GString *keys = g_string_new(nullptr);
     for (size_t i = 0; i < rows->count; i++) {
         g_string_append(keys, batch_row(rows, i)[1].text);
     }
     return folder_keep(g_string_free(keys, false));
 }
 
-static void test_values_sort_by_their_type(G_GNUC_UNUSED void **state)
+static void test_values_sort_by_their_type(void **)
 {
     assert_ok(fixture_apply("entities: {t: {kind: dimension, key: [k], columns: {k: text, d: "
                             "'decimal(20,2)', r: real, w: text}}}",
                             &test_error));
     assert_ok(fixture_load(
         "t", "k,d,r,w\na,10,-0.5,b\nb,-10.5,2e3,ab\nc,9.99,-7,A\nd,,0,C\ne,-10,,\nf,0.5,1.5,a\n", 1,
-        NULL, &test_error));
+        nullptr, &test_error));
     assert_string_equal(sorted_by("d", false), "dbefca");
     assert_string_equal(sorted_by("d", true), "acfebd");
     assert_string_equal(sorted_by("r", false), "ecadfb");
@@ -116,5 +117,5 @@ int main(void)
         fixture_test(test_walking_either_way_finds_what_a_scan_finds),
         fixture_test(test_values_sort_by_their_type),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -14,16 +14,15 @@ static bool fill(const char *yaml, bool dry_run)
                           .slice_start = INSTANT_NONE,
                           .slice_end = INSTANT_NONE,
                           .dry_run = dry_run};
-    g_auto(RunResult) result = {0};
+    g_auto(RunResult) result = {};
     bool ok =
         fixture_apply(yaml, &test_error) && calendar_load(fixture, &request, &result, &test_error);
     counts = result.counts;
     return ok;
 }
 
-static void test_widening_adds_days_and_rekeys_facts(void **state)
+static void test_widening_adds_days_and_rekeys_facts(void **)
 {
-    (void)state;
     assert_ok(fill(T(WEEK), true));
     assert_int_equal(counts.inserted, 7);
     assert_query("SELECT day_id, day_name FROM t ORDER BY 1", "-99|N/A 0|***");
@@ -31,7 +30,7 @@ static void test_widening_adds_days_and_rekeys_facts(void **state)
     assert_ok(fixture_apply("entities: {f: {kind: fact, key: d, columns: {d: date}, "
                             "lookups: {k: {entity: t, by: d}}}}",
                             &test_error));
-    assert_ok(fixture_load("f", "d\n2023-12-31\n2024-01-02\n", 1, NULL, &test_error));
+    assert_ok(fixture_load("f", "d\n2023-12-31\n2024-01-02\n", 1, nullptr, &test_error));
     assert_query("SELECT k FROM f ORDER BY d", "-99 20240102");
 
     assert_ok(fill(T("start: 2023-12-30, end: 2024-01-08"), false));
@@ -43,9 +42,8 @@ static void test_widening_adds_days_and_rekeys_facts(void **state)
     assert_query("SELECT k FROM f ORDER BY d", "-99 20240102");
 }
 
-static void test_a_loaded_calendar_keeps_its_meaning(void **state)
+static void test_a_loaded_calendar_keeps_its_meaning(void **)
 {
-    (void)state;
     assert_ok(fixture_apply(T("start: 2000-01-01, years: 50, fiscal_start: 4"), &test_error));
     assert_ok(fill(T(WEEK), false));
     assert_fails(fill(T("start: 2024-01-02, years: 1"), false), "start by 2024-01-01");
@@ -62,21 +60,19 @@ static Instant tenth_of_january(void)
     return fixture_day(10);
 }
 
-static void test_ahead_reaches_past_today(void **state)
+static void test_ahead_reaches_past_today(void **)
 {
-    (void)state;
     instant_set_clock(tenth_of_january);
     bool ok = fill(T(WEEK ", ahead: 2 years"), false);
-    instant_set_clock(NULL);
+    instant_set_clock(nullptr);
     assert_ok(ok);
     assert_query("SELECT max(day_id) FROM t", "20260110");
     assert_ok(fill(T(WEEK), false));
     assert_query("SELECT max(day_id) FROM t", "20260110");
 }
 
-static void test_holidays_follow_their_file(void **state)
+static void test_holidays_follow_their_file(void **)
 {
-    (void)state;
     const char *yaml = T(WEEK ", holidays: h.csv");
     const char *query = "SELECT day_id, day_holiday FROM t_current WHERE day_holiday <> '' "
                         "ORDER BY 1";
@@ -107,5 +103,5 @@ int main(void)
         fixture_test(test_ahead_reaches_past_today),
         fixture_test(test_holidays_follow_their_file),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -22,10 +22,10 @@ static int64_t number(const Value *row, const char *level, const char *name)
 /* The values of the columns whose names start with `prefix`. */
 static const char *shown(CalendarSettings settings, CivilDate date, const char *prefix)
 {
-    g_auto(Arena) arena = {0};
+    g_auto(Arena) arena = {};
     Value row[CALENDAR_WIDTH];
     calendar_day(&settings, instant_of_date(date), &arena, row);
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (size_t i = 0; i < CALENDAR_WIDTH; i++) {
         assert_true(i == CALENDAR_HOLIDAY || row[i].kind == calendar_columns[i].type.kind);
         if (g_str_has_prefix(calendar_columns[i].name, prefix)) {
@@ -35,9 +35,8 @@ static const char *shown(CalendarSettings settings, CivilDate date, const char *
     return folder_keep(g_string_free(text, FALSE));
 }
 
-static void test_a_whole_row(void **state)
+static void test_a_whole_row(void **)
 {
-    (void)state;
     assert_string_equal(
         shown(defaults, (CivilDate){2024, 2, 12}, ""),
         "2024-02-12|2024-02-12 00:00:00|2024-02-12 23:59:59|2460353|Monday|Mon|Y|N|N||"
@@ -49,9 +48,8 @@ static void test_a_whole_row(void **state)
         "800002024|2024|2023/2024|2023/2024 Fin yr|2023/2024 Financial Year|366|2024|7");
 }
 
-static void test_edges_of_years(void **state)
+static void test_edges_of_years(void **)
 {
-    (void)state;
     assert_string_equal(shown(defaults, (CivilDate){2012, 12, 31}, "nwk_name"), "54th");
     assert_string_equal(shown(defaults, (CivilDate){2012, 12, 31}, "iso"), "2013|1");
     assert_string_equal(shown(defaults, (CivilDate){1, 1, 1}, "fyr_name"), "0/1");
@@ -97,9 +95,8 @@ static void assert_follows(const CalendarSettings *settings, Instant day, const 
     assert_int_equal(number(row, "iso", "week"), g_date_get_iso8601_week_of_year(&reference));
 }
 
-static void test_periods_follow_each_other_under_any_settings(void **state)
+static void test_periods_follow_each_other_under_any_settings(void **)
 {
-    (void)state;
     g_autoptr(GRand) random = g_rand_new_with_seed(test_seed());
     for (int round = 0; round < 30; round++) {
         CalendarSettings settings = {.fiscal_start = g_rand_int_range(random, 1, 13),
@@ -107,7 +104,7 @@ static void test_periods_follow_each_other_under_any_settings(void **state)
                                      .week_start = g_rand_int_range(random, 0, 7),
                                      .fiscal_weeks = (FiscalWeeks)g_rand_int_range(random, 0, 4)};
         Instant day = instant_of_date((CivilDate){g_rand_int_range(random, 1, 9990), 1, 1});
-        g_auto(Arena) arena = {0};
+        g_auto(Arena) arena = {};
         Value rows[2][CALENDAR_WIDTH];
         calendar_day(&settings, day, &arena, rows[0]);
         for (int i = 1; i < 800; i++) {
@@ -125,5 +122,5 @@ int main(void)
         folder_test(test_edges_of_years),
         folder_test(test_periods_follow_each_other_under_any_settings),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

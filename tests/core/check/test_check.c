@@ -30,7 +30,7 @@ static void keep_summary(void *context, const CheckSummary *summary)
 
 static const char *faults(CheckSummary *last)
 {
-    Findings findings = {.faults = g_string_new(NULL)};
+    Findings findings = {.faults = g_string_new(nullptr)};
     CheckRequest request = {.found = keep_finding, .checked = keep_summary, .context = &findings};
     assert_ok(check_warehouse(fixture, &request, &test_error));
     *last = findings.last;
@@ -41,16 +41,18 @@ static void load_star(void)
 {
     assert_ok(fixture_apply(STAR(""), &test_error));
     FilesRequest calendar = {
-        .entity = "days", .paths = (const char *[]){NULL}, .as_of = INSTANT_NONE};
+        .entity = "days", .paths = (const char *[]){nullptr}, .as_of = INSTANT_NONE};
     assert_ok(load_files(fixture, &calendar, &test_error));
-    assert_ok(fixture_load("zone", "code\nN\n", 1, NULL, &test_error));
-    assert_ok(fixture_load("d", "id,name,n,zone\nA,a,1,N\nB,b,1,\nC,c,1,\n", 1, NULL, &test_error));
-    assert_ok(fixture_load("d", "id,name,n,zone\nA,a,2,N\nB,b,1,\nC,c,1,\n", 5, NULL, &test_error));
-    assert_ok(fixture_load("f", "no,id,at\n1,A,2024-01-02\n2,Z,2024-01-02\n3,A,never\n", 6, NULL,
+    assert_ok(fixture_load("zone", "code\nN\n", 1, nullptr, &test_error));
+    assert_ok(
+        fixture_load("d", "id,name,n,zone\nA,a,1,N\nB,b,1,\nC,c,1,\n", 1, nullptr, &test_error));
+    assert_ok(
+        fixture_load("d", "id,name,n,zone\nA,a,2,N\nB,b,1,\nC,c,1,\n", 5, nullptr, &test_error));
+    assert_ok(fixture_load("f", "no,id,at\n1,A,2024-01-02\n2,Z,2024-01-02\n3,A,never\n", 6, nullptr,
                            &test_error));
 }
 
-static void test_a_sound_star_has_only_counts(G_GNUC_UNUSED void **state)
+static void test_a_sound_star_has_only_counts(void **)
 {
     CheckSummary fact;
     load_star();
@@ -77,18 +79,18 @@ static void test_damage_is_named(void **state)
     assert_int_equal(g_strv_length(lines), count);
 }
 
-static bool refuse_to_go_on(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const Entity *entity,
-                            G_GNUC_UNUSED double fraction)
+static bool refuse_to_go_on([[maybe_unused]] void *context, [[maybe_unused]] const Entity *entity,
+                            [[maybe_unused]] double fraction)
 {
     return false;
 }
 
-static void test_it_can_be_cancelled_and_refuses_unknown_names(G_GNUC_UNUSED void **state)
+static void test_it_can_be_cancelled_and_refuses_unknown_names(void **)
 {
     load_star();
     CheckRequest request = {.found = keep_finding, .progress = refuse_to_go_on};
     assert_fails(check_warehouse(fixture, &request, &test_error), "cancelled");
-    request.entities = (const char *[]){"d", "nothing", NULL};
+    request.entities = (const char *[]){"d", "nothing", nullptr};
     assert_fails(check_warehouse(fixture, &request, &test_error), "nothing");
 }
 
@@ -96,7 +98,7 @@ static void test_it_can_be_cancelled_and_refuses_unknown_names(G_GNUC_UNUSED voi
     {                                                                                \
         sql, test_damage_is_named, fixture_setup, fixture_teardown, (const char *[]) \
         {                                                                            \
-            sql, __VA_ARGS__, NULL                                                   \
+            sql, __VA_ARGS__, nullptr                                                \
         }                                                                            \
     }
 
@@ -126,5 +128,5 @@ int main(void)
         damage_test("UPDATE d SET zone = 'S' WHERE id = 'B'", "d B: it breaks a rule"),
         damage_test("UPDATE d SET tier = 'tin' WHERE id = 'B'", "d B: it breaks a rule"),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

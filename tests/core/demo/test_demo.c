@@ -5,7 +5,7 @@
 #include "core/jobs/status.h"
 #include "tests/support/fixture.h"
 
-static void no_finding(G_GNUC_UNUSED void *context, const Finding *finding)
+static void no_finding([[maybe_unused]] void *context, const Finding *finding)
 {
     fail_msg("%s: %s", finding->entity->name, finding->fault);
 }
@@ -26,13 +26,13 @@ static void assert_whole(void)
                  "Pantry Tea");
 }
 
-static void test_it_is_built_once(G_GNUC_UNUSED void **state)
+static void test_it_is_built_once(void **)
 {
     assert_true(prepare());
     assert_whole();
     assert_query("SELECT CAST(sum(rows_rejected) AS bigint) FROM mapping_histories", "3");
     const char *runs = fixture_query("SELECT count(*) FROM mapping_histories");
-    assert_true(g_ascii_strtoll(runs, NULL, 10) > 10);
+    assert_true(g_ascii_strtoll(runs, nullptr, 10) > 10);
     assert_false(prepare());
     assert_query("SELECT count(*) FROM mapping_histories", runs);
 }
@@ -46,7 +46,7 @@ static int64_t pending_visits(void)
     return visits->pending;
 }
 
-static void test_it_leaves_slices_to_launch(G_GNUC_UNUSED void **state)
+static void test_it_leaves_slices_to_launch(void **)
 {
     prepare();
     assert_in_range(pending_visits(), 19, 20);
@@ -57,7 +57,7 @@ static void test_it_leaves_slices_to_launch(G_GNUC_UNUSED void **state)
     assert_query("SELECT DISTINCT status FROM mapping_histories", "done");
 }
 
-static void test_a_build_that_was_cut_short_is_completed(G_GNUC_UNUSED void **state)
+static void test_a_build_that_was_cut_short_is_completed(void **)
 {
     bool built;
     assert_ok(db_script(fixture->db, "CREATE TABLE sales (in_the_way TEXT)", &test_error));
@@ -65,13 +65,13 @@ static void test_a_build_that_was_cut_short_is_completed(G_GNUC_UNUSED void **st
     assert_ok(db_script(fixture->db, "DROP TABLE sales", &test_error));
     assert_true(prepare());
     const char *versions = fixture_query("SELECT count(*) FROM customer");
-    assert_ok(db_script(fixture->db, "DELETE FROM sk_counters WHERE name = 'demo_built'", NULL));
+    assert_ok(db_script(fixture->db, "DELETE FROM sk_counters WHERE name = 'demo_built'", nullptr));
     assert_true(prepare());
     assert_whole();
     assert_query("SELECT count(*) FROM customer", versions);
 }
 
-static void test_another_warehouse_is_refused(G_GNUC_UNUSED void **state)
+static void test_another_warehouse_is_refused(void **)
 {
     bool built;
     assert_ok(fixture_load("customer", "id\n1\n", 1, "key=id", &test_error));
@@ -87,5 +87,5 @@ int main(void)
         fixture_test(test_a_build_that_was_cut_short_is_completed),
         fixture_test(test_another_warehouse_is_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -8,8 +8,8 @@ typedef struct {
     bool keys_only;
 } Setup;
 
-static bool only_one_exists(G_GNUC_UNUSED void *context, G_GNUC_UNUSED size_t column,
-                            const Value *value, bool *found, G_GNUC_UNUSED GError **error)
+static bool only_one_exists([[maybe_unused]] void *context, [[maybe_unused]] size_t column,
+                            const Value *value, bool *found, [[maybe_unused]] GError **error)
 {
     *found = value->integer == 1;
     return true;
@@ -55,7 +55,7 @@ static const char *read_all(const Entity *entity, Input *input, const Binding *b
 {
     g_autoptr(Converter) converter = converter_new(binding, &test_error);
     assert_ok(converter);
-    GString *out = g_string_new(NULL);
+    GString *out = g_string_new(nullptr);
     for (const char *const *extra = binding_extra_fields(binding); *extra; extra++) {
         g_string_append_printf(out, "+%s ", *extra);
     }
@@ -82,8 +82,8 @@ static const char *convert(Setup setup, const char *content)
                                     setup.key ? setup.key : "id", setup.columns)));
     g_autoptr(Model) model = model_new(doc, "test", &test_error);
     assert_ok(model);
-    const Entity *entity = model_entity(model, "d", NULL);
-    g_autoptr(Doc) map = setup.map ? parse_yaml(setup.map) : NULL;
+    const Entity *entity = model_entity(model, "d", nullptr);
+    g_autoptr(Doc) map = setup.map ? parse_yaml(setup.map) : nullptr;
     g_autoptr(InputSettings) settings = inputs_settings(setup.input);
     settings->feed = settings->feed ? settings->feed : FEED_CHANGES;
     g_autoptr(GPtrArray) wanted = binding_wanted_fields(entity, map);
@@ -92,13 +92,13 @@ static const char *convert(Setup setup, const char *content)
     assert_ok(input);
     BindingOptions options = {
         model,       entity,          settings,    map,
-        setup.slice, setup.keys_only, INSTANT_DAY, .references = {only_one_exists, NULL}};
-    g_autoptr(GError) error = NULL;
+        setup.slice, setup.keys_only, INSTANT_DAY, .references = {only_one_exists, nullptr}};
+    g_autoptr(GError) error = nullptr;
     g_autoptr(Binding) binding = binding_new(&options, input, &error);
     return binding ? read_all(entity, input, binding) : folder_keep(g_strdup(error->message));
 }
 
-static void fields_are_matched_by_name(G_GNUC_UNUSED void **state)
+static void fields_are_matched_by_name(void **)
 {
     Setup setup = {.columns = "id: integer, name: {type: text, from: [Company, Full Name]}, size: "
                               "{type: integer, optional: true, required: true}, was: {type: text, "
@@ -111,7 +111,7 @@ static void fields_are_matched_by_name(G_GNUC_UNUSED void **state)
     assert_string_equal(convert(setup, "code,firm\n1,Ann\n"), "-size [1|Ann||]");
 }
 
-static void duplicates_matter_only_if_they_are_read(G_GNUC_UNUSED void **state)
+static void duplicates_matter_only_if_they_are_read(void **)
 {
     const char *content = "id,Price $,Price %\n1,5,7\n";
     assert_string_equal(convert((Setup){.columns = "id: text"}, content), "+Price $ [1]");
@@ -122,7 +122,7 @@ static void duplicates_matter_only_if_they_are_read(G_GNUC_UNUSED void **state)
         "+Price $ [1|7]");
 }
 
-static void values_are_trimmed_and_nulls_are_listed(G_GNUC_UNUSED void **state)
+static void values_are_trimmed_and_nulls_are_listed(void **)
 {
     Setup setup = {.columns = "id: text, a: integer, b: {type: text, trim: false}",
                    .input = "nulls: [NA]"};
@@ -130,7 +130,7 @@ static void values_are_trimmed_and_nulls_are_listed(G_GNUC_UNUSED void **state)
     assert_contains(convert(setup, "id,a,b\n1,N/A,x\n"), "list it in `nulls`");
 }
 
-static void a_rejected_row_keeps_its_key_and_time(G_GNUC_UNUSED void **state)
+static void a_rejected_row_keeps_its_key_and_time(void **)
 {
     Setup setup = {.columns = "id: integer, v: text(2)", .input = "effective: ts"};
     assert_string_equal(
@@ -149,14 +149,14 @@ static void a_rejected_row_keeps_its_key_and_time(G_GNUC_UNUSED void **state)
     assert_string_equal(convert(setup, "id,ts,v\n1\n"), "[1|]");
 }
 
-static void part_of_a_key_may_be_empty(G_GNUC_UNUSED void **state)
+static void part_of_a_key_may_be_empty(void **)
 {
     Setup setup = {.columns = "a: text, b: text, v: text", .key = "a, b"};
     assert_string_equal(convert(setup, "a,b,v\n,2,x\n,,y\n"),
                         "[|2|x][rejected  a: the key is empty in every part]");
 }
 
-static void filtered_and_deleted_rows_are_not_converted(G_GNUC_UNUSED void **state)
+static void filtered_and_deleted_rows_are_not_converted(void **)
 {
     Setup setup = {
         .columns = "id: integer, v: {type: integer, required: true}",
@@ -166,7 +166,7 @@ static void filtered_and_deleted_rows_are_not_converted(G_GNUC_UNUSED void **sta
     assert_contains(convert(setup, "id,v,age\n"), "\"op\" (for deleted_when) is missing");
 }
 
-static void expressions_feed_columns(G_GNUC_UNUSED void **state)
+static void expressions_feed_columns(void **)
 {
     Setup setup = {
         .columns =
@@ -178,7 +178,7 @@ static void expressions_feed_columns(G_GNUC_UNUSED void **state)
     assert_contains(convert(setup, "land,no,a,j\nNO,1,1,{\n"), "fails on this row: malformed JSON");
 }
 
-static void native_values_stay_native_and_damaged_ones_are_rejected(G_GNUC_UNUSED void **state)
+static void native_values_stay_native_and_damaged_ones_are_rejected(void **)
 {
     Setup setup = {.columns = "id: text, a: real, b: {type: real, expr: 'coalesce(c, a)'}",
                    .input = "decimal_mark: ','",
@@ -189,7 +189,7 @@ static void native_values_stay_native_and_damaged_ones_are_rejected(G_GNUC_UNUSE
                     "[rejected ? id: \"\uFFFD\" has a NUL");
 }
 
-static void times_follow_the_inputs_zone_and_the_columns_format(G_GNUC_UNUSED void **state)
+static void times_follow_the_inputs_zone_and_the_columns_format(void **)
 {
     Setup setup = {.columns = "id: text, start: {type: date, from: f, format: '%d%m%Y'}",
                    .input =
@@ -199,7 +199,7 @@ static void times_follow_the_inputs_zone_and_the_columns_format(G_GNUC_UNUSED vo
         "[A|2024-01-02 @2024-01-01 15:00:00 >2024-01-03][B|2024-01-02 @2024-01-01 15:00:00]");
 }
 
-static void the_slice_column_is_the_default_time_and_sequence(G_GNUC_UNUSED void **state)
+static void the_slice_column_is_the_default_time_and_sequence(void **)
 {
     Setup setup = {.columns = "id: text, v: {type: text, required: true}", .slice = "At"};
     assert_string_equal(convert(setup, "id,v,at\nA,x,2024-01-02\n"),
@@ -211,7 +211,7 @@ static void the_slice_column_is_the_default_time_and_sequence(G_GNUC_UNUSED void
     assert_string_equal(convert(setup, "id,at\nA,2024-01-02\n"), "[A| @2024-01-02]");
 }
 
-static void sequences_order_by_their_kind(G_GNUC_UNUSED void **state)
+static void sequences_order_by_their_kind(void **)
 {
     Setup setup = {.columns = "id: text", .input = "sequence: n"};
     assert_string_equal(convert(setup, "id,n\nA,010\nA,1 Jan 2024\nA,0/1A\nA,\n"),
@@ -229,7 +229,7 @@ static void sequences_order_by_their_kind(G_GNUC_UNUSED void **state)
     }
 }
 
-static void null_passes_every_rule_but_required(G_GNUC_UNUSED void **state)
+static void null_passes_every_rule_but_required(void **)
 {
     Setup setup = {.columns =
                        "id: text, a: {type: 'decimal(3,2)', one_of: [1.50, 2]}, b: {type: integer, "
@@ -244,7 +244,7 @@ static void null_passes_every_rule_but_required(G_GNUC_UNUSED void **state)
     assert_contains(convert(setup, "id,a,b,c,d\nA,,,,\n"), "d: is empty, but required");
 }
 
-static void fields_compare_under_their_decimal_mark(G_GNUC_UNUSED void **state)
+static void fields_compare_under_their_decimal_mark(void **)
 {
     Setup setup = {.columns = "id: integer, v: text",
                    .input = "filter: v > 2.5, decimal_mark: ','"};
@@ -271,5 +271,5 @@ int main(void)
         folder_test(null_passes_every_rule_but_required),
         folder_test(fields_compare_under_their_decimal_mark),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

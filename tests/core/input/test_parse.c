@@ -14,7 +14,7 @@ static void check_cases(const char *type_text, ParseOptions options, const Case 
 {
     Type type;
     assert_ok(type_parse(type_text, &type, &test_error));
-    g_auto(Arena) arena = {0};
+    g_auto(Arena) arena = {};
     for (; cases->text; cases++) {
         Field field = field_of(cases->text, strlen(cases->text));
         Value value;
@@ -27,10 +27,10 @@ static void check_cases(const char *type_text, ParseOptions options, const Case 
     }
 }
 
-#define CHECK(type, options, ...) check_cases(type, options, (const Case[]){__VA_ARGS__, {0}})
+#define CHECK(type, options, ...) check_cases(type, options, (const Case[]){__VA_ARGS__, {}})
 static const ParseOptions PLAIN;
 
-static void integers_are_exact(G_GNUC_UNUSED void **state)
+static void integers_are_exact(void **)
 {
     CHECK("integer", PLAIN, {"007", "7"}, {"+5", "5"}, {"-0", "0"}, {"1.0", "1"}, {"1.5e3", "1500"},
           {"1200E-2", "12"}, {"\u22123", "-3"}, {"0e999999999999", "0"},
@@ -41,7 +41,7 @@ static void integers_are_exact(G_GNUC_UNUSED void **state)
           {"1 200", "!decimal_mark"});
 }
 
-static void decimals_are_never_rounded(G_GNUC_UNUSED void **state)
+static void decimals_are_never_rounded(void **)
 {
     CHECK("decimal(5,2)", PLAIN, {"1.50", "1.5"}, {"-0.00", "0"}, {".5", "0.5"}, {"5.", "5"},
           {"00999.990", "999.99"}, {"1e2", "100"}, {"-5e-2", "-0.05"},
@@ -50,14 +50,14 @@ static void decimals_are_never_rounded(G_GNUC_UNUSED void **state)
     CHECK("decimal(2,2)", PLAIN, {"0.25", "0.25"}, {"0", "0"}, {"1", "!before the point"});
 }
 
-static void reals_are_finite(G_GNUC_UNUSED void **state)
+static void reals_are_finite(void **)
 {
     CHECK("real", PLAIN, {"0.1", "0.1"}, {"-0.0", "0"}, {"1e-7", "1e-07"},
           {"0.30000000000000004", "0.30000000000000004"}, {"1e999", "!range"}, {"1e-999", "!range"},
           {"nan", "!not a number"}, {"inf", "!not a number"});
 }
 
-static void marks_group_only_thousands(G_GNUC_UNUSED void **state)
+static void marks_group_only_thousands(void **)
 {
     CHECK("decimal(12,3)", (ParseOptions){.decimal_mark = ','}, {"1,200", "1.2"}, {"1.200", "1200"},
           {"-1.234.567,5", "-1234567.5"}, {"1\u202F200,5", "1200.5"}, {"1.5", "!decimal_mark"},
@@ -66,9 +66,9 @@ static void marks_group_only_thousands(G_GNUC_UNUSED void **state)
           {"12,34,567", "1234567"}, {"1,2", "!decimal_mark"}, {"1234,567", "!decimal_mark"});
 }
 
-static void native_values_ignore_the_settings(G_GNUC_UNUSED void **state)
+static void native_values_ignore_the_settings(void **)
 {
-    g_auto(Arena) arena = {0};
+    g_auto(Arena) arena = {};
     ParseOptions options = {.decimal_mark = ',', .format = "%d%m%Y"};
     Value value, other;
     assert_null(parse_value(&(Field){"1.5", 3, true, false}, TYPE_OF(VALUE_REAL), &options, &arena,
@@ -81,7 +81,7 @@ static void native_values_ignore_the_settings(G_GNUC_UNUSED void **state)
     assert_true(value_equal(&value, &other));
 }
 
-static void booleans_and_text(G_GNUC_UNUSED void **state)
+static void booleans_and_text(void **)
 {
     CHECK("boolean", PLAIN, {"Y", "true"}, {"FALSE", "false"}, {"t", "true"}, {"No", "false"},
           {"1", "true"}, {"2", "!yes/no"}, {"tr", "!yes/no"});
@@ -89,13 +89,13 @@ static void booleans_and_text(G_GNUC_UNUSED void **state)
           {"Oslo", "!more characters"});
 }
 
-static void long_text_is_composed(G_GNUC_UNUSED void **state)
+static void long_text_is_composed(void **)
 {
     CHECK("text", PLAIN,
           {inputs_repeat("xe\u0301\u1112\u1161", 50000), inputs_repeat("xé하", 50000)});
 }
 
-static void dates_in_every_stated_form(G_GNUC_UNUSED void **state)
+static void dates_in_every_stated_form(void **)
 {
     const char *day = "2024-01-31";
     CHECK("date", PLAIN, {"2024/01/31", day}, {"31.01.2024", day}, {"31.1.2024", day},
@@ -110,9 +110,9 @@ static void dates_in_every_stated_form(G_GNUC_UNUSED void **state)
           {"31.01.2024", day}, {"31/01/2024", "!calendar"});
 }
 
-static void times_go_to_utc(G_GNUC_UNUSED void **state)
+static void times_go_to_utc(void **)
 {
-    g_autoptr(GTimeZone) zone = NULL;
+    g_autoptr(GTimeZone) zone = nullptr;
     assert_ok(zone_open("America/New_York", &zone, &test_error));
     ParseOptions options = {.zone = zone, .high_date = instant_of_date((CivilDate){4000, 1, 1})};
     CHECK("timestamp", options, {"2024-01-31", "2024-01-31 05:00:00"},
@@ -128,7 +128,7 @@ static void times_go_to_utc(G_GNUC_UNUSED void **state)
           {"2024-01-31 09:30 EST", "!form"});
 }
 
-static void formats_are_strict(G_GNUC_UNUSED void **state)
+static void formats_are_strict(void **)
 {
     CHECK("date", (ParseOptions){.format = "%d/%m/%y"}, {"01/02/24", "2024-02-01"},
           {"30/02/24", "!calendar"}, {"01/02/2024", "!format"}, {"2024-02-01", "!format"});
@@ -137,7 +137,7 @@ static void formats_are_strict(G_GNUC_UNUSED void **state)
     CHECK("timestamp", (ParseOptions){.format = "%s"}, {"1706693400", "2024-01-31 09:30:00"});
 }
 
-static void file_names_give_times(G_GNUC_UNUSED void **state)
+static void file_names_give_times(void **)
 {
     static const Case cases[] = {
         {"c_2024-01-31.csv", "2024-01-31 00:00:00"},
@@ -147,27 +147,27 @@ static void file_names_give_times(G_GNUC_UNUSED void **state)
         {"20240131093005.csv", "2024-01-31 09:30:05"},
         {"c_2024-01-31_2.csv", "2024-01-31 00:00:00"},
         {"c_2024-01-01_2024-01-31.csv", "2024-01-31 00:00:00"},
-        {"2024-01-31/c.csv", NULL},
-        {"c_120240131.csv", NULL},
-        {"c_2024-02-30.csv", NULL},
+        {"2024-01-31/c.csv", nullptr},
+        {"c_120240131.csv", nullptr},
+        {"c_2024-02-30.csv", nullptr},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        Value time = value_timestamp(parse_file_time(cases[i].text, NULL));
+        Value time = value_timestamp(parse_file_time(cases[i].text, nullptr));
         g_autofree char *got = value_to_text(&time);
         assert_string_equal(got ? got : "none", cases[i].want ? cases[i].want : "none");
     }
 }
 
-static void typed_text_is_trimmed_or_refused(G_GNUC_UNUSED void **state)
+static void typed_text_is_trimmed_or_refused(void **)
 {
     Instant time;
-    assert_ok(parse_time("\u00A01970-01-02 ", NULL, &time, &test_error));
+    assert_ok(parse_time("\u00A01970-01-02 ", nullptr, &time, &test_error));
     assert_int_equal(time, INSTANT_DAY);
-    assert_fails(parse_time("", NULL, &time, &test_error), "is not a time");
-    assert_fails(parse_time("\xFF", NULL, &time, &test_error), "is not a time");
+    assert_fails(parse_time("", nullptr, &time, &test_error), "is not a time");
+    assert_fails(parse_time("\xFF", nullptr, &time, &test_error), "is not a time");
 }
 
-static void names_match_loosely(G_GNUC_UNUSED void **state)
+static void names_match_loosely(void **)
 {
     static const Case cases[] = {{"GICS Sub-Industry", "gics_sub_industry"},
                                  {"\uFEFF__Größe (m)", "größe_m"},
@@ -179,10 +179,10 @@ static void names_match_loosely(G_GNUC_UNUSED void **state)
     }
 }
 
-static void random_numbers_keep_their_value_and_order(G_GNUC_UNUSED void **state)
+static void random_numbers_keep_their_value_and_order(void **)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(test_seed());
-    g_auto(Arena) arena = {0};
+    g_auto(Arena) arena = {};
     Value previous = value_bytes(VALUE_DECIMAL, "0", 1);
     double previous_real = 0;
     for (int i = 0; i < 20000; i++) {
@@ -195,7 +195,7 @@ static void random_numbers_keep_their_value_and_order(G_GNUC_UNUSED void **state
                                  TYPE_OF(VALUE_DECIMAL), 0, &arena, &decimal));
         assert_null(number_parse(field_of(decimal.text, decimal.length), TYPE_OF(VALUE_REAL), 0,
                                  &arena, &real));
-        assert_true(real.real == g_ascii_strtod(text, NULL));
+        assert_true(real.real == g_ascii_strtod(text, nullptr));
         assert_int_equal(decimal_compare(&decimal, &previous),
                          (real.real > previous_real) - (real.real < previous_real));
         previous = decimal;
@@ -221,5 +221,5 @@ int main(void)
         folder_test(names_match_loosely),
         folder_test(random_numbers_keep_their_value_and_order),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

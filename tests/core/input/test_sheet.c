@@ -9,8 +9,9 @@
 
 static void add_part(zipFile zip, const char *name, const char *text)
 {
-    assert_int_equal(zipOpenNewFileInZip(zip, name, NULL, NULL, 0, NULL, 0, NULL, Z_DEFLATED, 1),
-                     ZIP_OK);
+    assert_int_equal(
+        zipOpenNewFileInZip(zip, name, nullptr, nullptr, 0, nullptr, 0, nullptr, Z_DEFLATED, 1),
+        ZIP_OK);
     assert_int_equal(zipWriteInFileInZip(zip, text, (unsigned)strlen(text)), ZIP_OK);
     assert_int_equal(zipCloseFileInZip(zip), ZIP_OK);
 }
@@ -48,17 +49,17 @@ static const char *workbook_with(const char *properties, const char *sheet)
     add_part(zip, "xl/old.xml", "<sheetData>" HEADER "<row><c><v>0</v></c></row></sheetData>");
     add_part(zip, "xl/notes.xml", "<sheetData><row><c t='str'><v>note</v></c></row></sheetData>");
     add_part(zip, "xl/data.xml", sheet);
-    assert_int_equal(zipClose(zip, NULL), ZIP_OK);
+    assert_int_equal(zipClose(zip, nullptr), ZIP_OK);
     return "in.xlsx";
 }
 
 static const char *workbook(const char *rows)
 {
     return workbook_with(
-        "", folder_keep(g_strconcat("<sheetData>" HEADER, rows, "</sheetData>", NULL)));
+        "", folder_keep(g_strconcat("<sheetData>" HEADER, rows, "</sheetData>", nullptr)));
 }
 
-static void cells_read_as_they_are_shown(G_GNUC_UNUSED void **state)
+static void cells_read_as_they_are_shown(void **)
 {
     static const char *const cases[][2] = {
         {"<c t='s'><v>1</v></c>", "Zü rich\r_x0041_"},
@@ -76,21 +77,21 @@ static void cells_read_as_they_are_shown(G_GNUC_UNUSED void **state)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         workbook(folder_keep(g_strdup_printf("<row>%s</row>", cases[i][0])));
-        assert_reads("in.xlsx", "id", NULL,
+        assert_reads("in.xlsx", "id", nullptr,
                      folder_keep(g_strdup_printf("id|v 2:%s|", cases[i][1])));
     }
     workbook_with("date1904='1'", "<d>" HEADER "<row><c s='1'><v>43860</v></c></row></d>");
-    assert_reads("in.xlsx", "id", NULL, "id|v 2:2024-01-31|");
+    assert_reads("in.xlsx", "id", nullptr, "id|v 2:2024-01-31|");
 }
 
-static void sparse_cells_keep_their_places(G_GNUC_UNUSED void **state)
+static void sparse_cells_keep_their_places(void **)
 {
     workbook("<row r='5'><c r='B5'><v>1</v></c><c r='XFD5' s='1'/></row><row r='6'/>"
              "<row r='9'><c r='A9'><v>2</v></c><c r='D9'><v>3</v></c></row>");
-    assert_reads("in.xlsx", "id", NULL, "id|v||column_4 5:|1|| 9:2|||3");
+    assert_reads("in.xlsx", "id", nullptr, "id|v||column_4 5:|1|| 9:2|||3");
 }
 
-static void the_sheet_can_be_named(G_GNUC_UNUSED void **state)
+static void the_sheet_can_be_named(void **)
 {
     workbook("");
     assert_reads("in.xlsx", "id", "sheet: OLD", "id|v 2:0|");
@@ -99,31 +100,34 @@ static void the_sheet_can_be_named(G_GNUC_UNUSED void **state)
     assert_unreadable("in.xlsx", "id", "sheet: Sales", "choose from Old, Q&A, Data");
 }
 
-static void faulty_workbooks_fail(G_GNUC_UNUSED void **state)
+static void faulty_workbooks_fail(void **)
 {
-    assert_unreadable(workbook("<row><c><f>1+1</f><v/></c></row>"), "id", NULL,
+    assert_unreadable(workbook("<row><c><f>1+1</f><v/></c></row>"), "id", nullptr,
                       "line 2, column 1: the formula");
-    assert_unreadable(workbook("<row><c t='s'><v>2</v></c></row>"), "id", NULL,
+    assert_unreadable(workbook("<row><c t='s'><v>2</v></c></row>"), "id", nullptr,
                       "a string that it lacks");
-    assert_unreadable(workbook("<row><c r='ALM2'><v>1</v></c></row>"), "id", NULL, "1,000 columns");
-    assert_unreadable(workbook(inputs_repeat("<a>", 64)), "id", NULL, "limit of 64");
-    assert_unreadable(workbook("<row>"), "id", NULL, "xl/data.xml is damaged");
-    assert_unreadable(workbook_with("", "<!DOCTYPE d [<!ENTITY e 'x'>]><d>&e;</d>"), "id", NULL,
+    assert_unreadable(workbook("<row><c r='ALM2'><v>1</v></c></row>"), "id", nullptr,
+                      "1,000 columns");
+    assert_unreadable(workbook(inputs_repeat("<a>", 64)), "id", nullptr, "limit of 64");
+    assert_unreadable(workbook("<row>"), "id", nullptr, "xl/data.xml is damaged");
+    assert_unreadable(workbook_with("", "<!DOCTYPE d [<!ENTITY e 'x'>]><d>&e;</d>"), "id", nullptr,
                       "document type");
     assert_int_equal(truncate("in.xlsx", 900), 0);
-    assert_unreadable("in.xlsx", "id", NULL, "cut short");
-    assert_unreadable(folder_write("in.xls", "\xD0\xCF\x11\xE0"), "id", NULL, "save it as .xlsx");
+    assert_unreadable("in.xlsx", "id", nullptr, "cut short");
+    assert_unreadable(folder_write("in.xls", "\xD0\xCF\x11\xE0"), "id", nullptr,
+                      "save it as .xlsx");
 }
 
-static void a_part_that_would_grow_too_much_is_not_unpacked(G_GNUC_UNUSED void **state)
+static void a_part_that_would_grow_too_much_is_not_unpacked(void **)
 {
-    enum { SIZE_BEFORE_NAME = 22 }; /* in the zip's directory */
-    g_autofree char *bytes = NULL;
+    constexpr int SIZE_BEFORE_NAME = 22; /* in the zip's directory */
+    g_autofree char *bytes = nullptr;
     gsize length;
     assert_ok(g_file_get_contents(workbook(""), &bytes, &length, &test_error));
     char *name = memmem(bytes + length - 40, 40, "xl/data.xml", 11);
     memset(name - SIZE_BEFORE_NAME, 0x7F, 4);
-    assert_unreadable(folder_write_bytes("in.xlsx", bytes, length), "id", NULL, "limit of 256 MiB");
+    assert_unreadable(folder_write_bytes("in.xlsx", bytes, length), "id", nullptr,
+                      "limit of 256 MiB");
     assert_ok(decode_check_growth(UINT64_C(1) << 30, UINT64_C(100) << 30, "large.gz", &test_error));
 }
 
@@ -136,5 +140,5 @@ int main(void)
         folder_test(faulty_workbooks_fail),
         folder_test(a_part_that_would_grow_too_much_is_not_unpacked),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -19,7 +19,7 @@ static void define(const char *settings)
         &test_error));
 }
 
-static void test_a_file_loads_again_only_with_new_content(G_GNUC_UNUSED void **state)
+static void test_a_file_loads_again_only_with_new_content(void **)
 {
     define("");
     jobs_drop_file("in/2024-01-09.csv", "id,city\nA,Oslo\nB,Riga\n");
@@ -37,7 +37,7 @@ static void test_a_file_loads_again_only_with_new_content(G_GNUC_UNUSED void **s
                         "A|Bern|1|9 A|Oslo|9|open B|Riga|9|open");
 }
 
-static void test_from_and_until_go_by_the_names(G_GNUC_UNUSED void **state)
+static void test_from_and_until_go_by_the_names(void **)
 {
     define("");
     jobs_drop_file("in/2024-01-01.csv", "id,city\nA,Oslo\n");
@@ -51,7 +51,7 @@ static void test_from_and_until_go_by_the_names(G_GNUC_UNUSED void **state)
     assert_string_equal(jobs_log(request), "j:2");
 }
 
-static void test_a_file_that_is_being_written_waits(G_GNUC_UNUSED void **state)
+static void test_a_file_that_is_being_written_waits(void **)
 {
     define("schedule: daily 02:00");
     jobs_set_clock("2024-01-01 02:00");
@@ -66,7 +66,7 @@ static void test_a_file_that_is_being_written_waits(G_GNUC_UNUSED void **state)
     assert_string_equal(fixture_versions("d", "id, city"), "A|Oslo|1|open");
 }
 
-static void test_a_failed_file_is_skipped_until_it_changes(G_GNUC_UNUSED void **state)
+static void test_a_failed_file_is_skipped_until_it_changes(void **)
 {
     define("");
     jobs_drop_file("in/2024-01-01.csv", "id\nA\n");
@@ -82,7 +82,7 @@ static void test_a_failed_file_is_skipped_until_it_changes(G_GNUC_UNUSED void **
     assert_runs("j:1", ALL_JOBS);
 }
 
-static void test_parts_of_a_snapshot_are_refused_whenever_they_come(G_GNUC_UNUSED void **state)
+static void test_parts_of_a_snapshot_are_refused_whenever_they_come(void **)
 {
     define("");
     jobs_drop_file("in/a_2024-01-01.csv", "id,city\nA,Oslo\n");
@@ -94,7 +94,7 @@ static void test_parts_of_a_snapshot_are_refused_whenever_they_come(G_GNUC_UNUSE
     assert_runs("j:1", NAMES("j"), .force = true);
 }
 
-static void test_a_missing_folder_fails_a_run(G_GNUC_UNUSED void **state)
+static void test_a_missing_folder_fails_a_run(void **)
 {
     define("");
     assert_runs("", ALL_JOBS);
@@ -106,7 +106,7 @@ static void test_a_missing_folder_fails_a_run(G_GNUC_UNUSED void **state)
     assert_contains(fixture_query("SELECT message FROM mapping_histories"), "No such file");
 }
 
-static void test_repairs_make_files_pending(G_GNUC_UNUSED void **state)
+static void test_repairs_make_files_pending(void **)
 {
     define("");
     jobs_drop_file("in/2024-01-01.csv", "id,city\nA,Oslo\n");
@@ -116,13 +116,13 @@ static void test_repairs_make_files_pending(G_GNUC_UNUSED void **state)
     g_autoptr(GArray) undone = undo_run(fixture, 2, true, &test_error);
     assert_ok(undone);
     assert_string_equal(jobs_slice_states("j", 9), "done skipped pending");
-    assert_ok(reset_entity(fixture, "d", &(int64_t){0}, &test_error));
+    assert_ok(reset_entity(fixture, "d", &(int64_t){}, &test_error));
     assert_string_equal(jobs_slice_states("j", 9), "pending skipped pending");
     assert_runs("j:1 j:1", ALL_JOBS);
     assert_string_equal(fixture_versions("d", "id, city"), "A|Oslo|1|3 A|Bern|3|open");
 }
 
-static void test_before_and_after_share_the_run(G_GNUC_UNUSED void **state)
+static void test_before_and_after_share_the_run(void **)
 {
     assert_ok(db_script(fixture->db, "CREATE TABLE audit (n integer)", &test_error));
     define("before: INSERT INTO audit SELECT count(*) FROM d_current, after: SELECT nonsense");
@@ -142,7 +142,7 @@ static bool has_table(const char *name)
     return g_strv_contains((const char *const *)tables, name);
 }
 
-static void test_staging_is_erased_and_expires(G_GNUC_UNUSED void **state)
+static void test_staging_is_erased_and_expires(void **)
 {
     define("keep_staging: 2 days");
     jobs_set_clock("2024-01-01 12:00");
@@ -151,7 +151,7 @@ static void test_staging_is_erased_and_expires(G_GNUC_UNUSED void **state)
     assert_query("SELECT id, city, sk_field_3, sk_line FROM stg_1 ORDER BY 4",
                  " A |Oslo|~|2 B|Bern|2|3");
     int64_t removed;
-    assert_ok(erase_member(fixture, "d", (const char *[]){"A", NULL}, &removed, &test_error));
+    assert_ok(erase_member(fixture, "d", (const char *[]){"A", nullptr}, &removed, &test_error));
     jobs_set_clock("2024-01-02 12:00");
     jobs_drop_file("in/2024-01-02.csv", "id,city\nA,Oslo\nB,Bern\n");
     assert_runs("j:2", ALL_JOBS);
@@ -160,12 +160,12 @@ static void test_staging_is_erased_and_expires(G_GNUC_UNUSED void **state)
     assert_runs("", .due = true);
     assert_false(has_table("stg_1"));
     assert_true(has_table("stg_2"));
-    g_auto(Dropped) dropped = {0};
+    g_auto(Dropped) dropped = {};
     assert_ok(drop_definition(fixture, DROP_JOB, "j", &dropped, &test_error));
     assert_false(has_table("stg_2"));
 }
 
-static void test_the_preview_shows_the_next_file(G_GNUC_UNUSED void **state)
+static void test_the_preview_shows_the_next_file(void **)
 {
     define("");
     jobs_drop_file("in/2024-01-01.csv", "id,city\nA,Oslo\n");
@@ -193,5 +193,5 @@ int main(void)
         fixture_test(test_staging_is_erased_and_expires),
         fixture_test(test_the_preview_shows_the_next_file),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -8,7 +8,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STEP_HOURS = 6, STEPS = 30 * 24 / STEP_HOURS, MEMBERS = 12, MOST_MINUTES_LATE = 8 * 60 };
+constexpr int STEP_HOURS = 6;
+constexpr int STEPS = 30 * 24 / STEP_HOURS;
+constexpr int MEMBERS = 12;
+constexpr int MOST_MINUTES_LATE = 8 * 60;
 
 #define SLICED \
     "source: app, slice: {column: ts, start: 2023-12-01, every: 1 day, lookback: 9 hours}"
@@ -90,8 +93,8 @@ static void run_and_die(int ticks)
     pid_t child = fork();
     if (child == 0) {
         ticks_to_live = ticks;
-        Warehouse *warehouse = warehouse_open(fixture_target(), DB_WRITE, NULL);
-        _exit(!warehouse || !jobs_run(warehouse, &JOBS_REQUEST(.due = true), NULL));
+        Warehouse *warehouse = warehouse_open(fixture_target(), DB_WRITE, nullptr);
+        _exit(!warehouse || !jobs_run(warehouse, &JOBS_REQUEST(.due = true), nullptr));
     }
     int status = 0;
     assert_int_equal(waitpid(child, &status, 0), child);
@@ -127,7 +130,7 @@ static void live_a_month(GRand *random, GString *snapshots)
     }
 }
 
-static void no_finding(G_GNUC_UNUSED void *context, const Finding *finding)
+static void no_finding([[maybe_unused]] void *context, const Finding *finding)
 {
     fail_msg("%s %s: %s", finding->entity->name, finding->key_text, finding->fault);
 }
@@ -140,7 +143,7 @@ static const char *sales_with_shops(const char *suffix)
         suffix, suffix, suffix)));
 }
 
-static void test_a_month_ends_like_one_load(G_GNUC_UNUSED void **state)
+static void test_a_month_ends_like_one_load(void **)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(test_seed());
     g_autoptr(GString) snapshots = g_string_new("id,city,day\n");
@@ -154,7 +157,7 @@ static void test_a_month_ends_like_one_load(G_GNUC_UNUSED void **state)
     now += INSTANT_DAY;
     assert_null(strstr(jobs_log(JOBS_REQUEST(ALL_JOBS)), "failed"));
     assert_runs("", NAMES("hourly", "lease"));
-    assert_ok(fixture_load("lease_once", snapshots->str, 0, NULL, &test_error));
+    assert_ok(fixture_load("lease_once", snapshots->str, 0, nullptr, &test_error));
     assert_string_equal(fixture_versions("shop", "id, city"),
                         fixture_versions("shop_once", "id, city"));
     assert_string_equal(fixture_versions("lease", "id, city"),
@@ -172,5 +175,5 @@ int main(void)
     const struct CMUnitTest tests[] = {
         fixture_test(test_a_month_ends_like_one_load),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

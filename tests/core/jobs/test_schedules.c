@@ -31,11 +31,11 @@ static const char *due_at(const char *time)
 
 static const char *alarms(void)
 {
-    char *text = NULL;
-    return g_file_get_contents("alarms", &text, NULL, NULL) ? folder_keep(text) : "";
+    char *text = nullptr;
+    return g_file_get_contents("alarms", &text, nullptr, nullptr) ? folder_keep(text) : "";
 }
 
-static void test_a_missed_time_runs_once(G_GNUC_UNUSED void **state)
+static void test_a_missed_time_runs_once(void **)
 {
     define("schedule: daily 02:00", "");
     assert_due("2024-01-01 12:00", "a:1");
@@ -47,7 +47,7 @@ static void test_a_missed_time_runs_once(G_GNUC_UNUSED void **state)
     assert_due("2024-01-10 02:00", "a:1");
 }
 
-static void test_clock_changes_neither_skip_nor_double(G_GNUC_UNUSED void **state)
+static void test_clock_changes_neither_skip_nor_double(void **)
 {
     assert_ok(fixture_apply("settings: {timezone: Europe/Oslo}", &test_error));
     define("schedule: daily 02:30", "");
@@ -61,7 +61,7 @@ static void test_clock_changes_neither_skip_nor_double(G_GNUC_UNUSED void **stat
     assert_due("2024-10-28 01:30", "a:1");
 }
 
-static void test_an_interval_survives_the_jitter_of_cron(G_GNUC_UNUSED void **state)
+static void test_an_interval_survives_the_jitter_of_cron(void **)
 {
     define("schedule: every 5 minutes", "");
     assert_due("2024-01-01 12:00:02", "a:1");
@@ -71,7 +71,7 @@ static void test_an_interval_survives_the_jitter_of_cron(G_GNUC_UNUSED void **st
     assert_due("2024-01-01 12:15:00", "a:1");
 }
 
-static void test_a_run_by_hand_counts(G_GNUC_UNUSED void **state)
+static void test_a_run_by_hand_counts(void **)
 {
     define("schedule: daily 02:00", "");
     jobs_set_clock("2024-01-01 12:00");
@@ -80,7 +80,7 @@ static void test_a_run_by_hand_counts(G_GNUC_UNUSED void **state)
     assert_due("2024-01-01 12:01", "");
 }
 
-static void test_retries_end_in_one_alarm(G_GNUC_UNUSED void **state)
+static void test_retries_end_in_one_alarm(void **)
 {
     define("schedule: daily 02:00, retries: 2, " ALARM, "");
     jobs_change_source("ALTER TABLE a RENAME TO away");
@@ -99,7 +99,7 @@ static void test_retries_end_in_one_alarm(G_GNUC_UNUSED void **state)
     assert_contains(jobs_standing("a"), "scheduled|");
 }
 
-static void test_a_run_by_hand_has_no_retries(G_GNUC_UNUSED void **state)
+static void test_a_run_by_hand_has_no_retries(void **)
 {
     define(ALARM, "");
     jobs_change_source("DROP TABLE a");
@@ -109,7 +109,7 @@ static void test_a_run_by_hand_has_no_retries(G_GNUC_UNUSED void **state)
     assert_due("2999-01-01", "");
 }
 
-static void test_a_flow_is_retried_from_where_it_failed(G_GNUC_UNUSED void **state)
+static void test_a_flow_is_retried_from_where_it_failed(void **)
 {
     define("", "f: {jobs: [b, a, b], schedule: daily 02:00}");
     jobs_change_source("ALTER TABLE a RENAME TO away");
@@ -130,7 +130,7 @@ static void keep_fault(void *fault, const Finding *finding)
     *(const char **)fault = folder_keep(g_strdup(finding->fault));
 }
 
-static void test_an_overdue_job_raises_one_alarm(G_GNUC_UNUSED void **state)
+static void test_an_overdue_job_raises_one_alarm(void **)
 {
     jobs_set_clock("2024-01-01");
     define("expect_every: 1 day, " ALARM, "");
@@ -152,9 +152,9 @@ static void test_an_overdue_job_raises_one_alarm(G_GNUC_UNUSED void **state)
     assert_string_equal(alarms(), "overdue a\noverdue a\n");
 }
 
-static void cancel_run(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const Job *job,
-                       G_GNUC_UNUSED const char *input, const RunResult *result,
-                       G_GNUC_UNUSED const GError *error)
+static void cancel_run([[maybe_unused]] void *context, [[maybe_unused]] const Job *job,
+                       [[maybe_unused]] const char *input, const RunResult *result,
+                       [[maybe_unused]] const GError *error)
 {
     if (result->run_no == 1) {
         cancel_request();
@@ -176,22 +176,22 @@ static bool run_and_cancel(bool is_ending)
     return ok;
 }
 
-static void test_a_cancelled_turn_stops_only_its_flow(G_GNUC_UNUSED void **state)
+static void test_a_cancelled_turn_stops_only_its_flow(void **)
 {
     assert_ok(run_and_cancel(false));
     assert_query("SELECT mapping_library FROM mapping_histories ORDER BY run_no", "b a");
     assert_due("2024-01-01 12:00", "");
 }
 
-static void test_a_turn_that_a_shutdown_cancels_is_still_due(G_GNUC_UNUSED void **state)
+static void test_a_turn_that_a_shutdown_cancels_is_still_due(void **)
 {
     assert_fails(run_and_cancel(true), "cancelled");
     assert_due("2024-01-01 12:00", "b:1 b:1 a:1");
 }
 
-static void *run_due(G_GNUC_UNUSED void *context)
+static void *run_due([[maybe_unused]] void *context)
 {
-    GError *error = NULL;
+    GError *error = nullptr;
     g_autoptr(Warehouse) warehouse = warehouse_open(fixture_target(), DB_WRITE, &error);
     if (warehouse) {
         jobs_run(warehouse, &JOBS_REQUEST(.due = true), &error);
@@ -199,15 +199,16 @@ static void *run_due(G_GNUC_UNUSED void *context)
     return error;
 }
 
-static void test_agents_share_the_turns(G_GNUC_UNUSED void **state)
+static void test_agents_share_the_turns(void **)
 {
-    enum { AGENTS = 4, DAYS = 5 };
+    constexpr int AGENTS = 4;
+    constexpr int DAYS = 5;
     define("", "f: {jobs: [a, b, a], schedule: daily 02:00}");
     for (int day = 1; day <= DAYS; day++) {
         jobs_set_clock(folder_keep(g_strdup_printf("2024-01-0%d 02:00", day)));
         GThread *agents[AGENTS];
         for (int i = 0; i < AGENTS; i++) {
-            agents[i] = g_thread_new("agent", run_due, NULL);
+            agents[i] = g_thread_new("agent", run_due, nullptr);
         }
         for (int i = 0; i < AGENTS; i++) {
             assert_null(g_thread_join(agents[i]));
@@ -232,5 +233,5 @@ int main(void)
         fixture_test(test_a_turn_that_a_shutdown_cancels_is_still_due),
         fixture_test(test_agents_share_the_turns),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

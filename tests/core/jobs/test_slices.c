@@ -33,7 +33,7 @@ static const char *run_range(int from, int until)
     return jobs_log(request);
 }
 
-static void test_a_row_without_a_time_is_rejected_beside_a_late_one(G_GNUC_UNUSED void **state)
+static void test_a_row_without_a_time_is_rejected_beside_a_late_one(void **)
 {
     define("timestamp", DAILY);
     add("A", "a", "01 10:00:00");
@@ -45,7 +45,7 @@ static void test_a_row_without_a_time_is_rejected_beside_a_late_one(G_GNUC_UNUSE
     assert_runs("", ALL_JOBS);
 }
 
-static void test_slices_are_half_open_and_wait_for_the_clock(G_GNUC_UNUSED void **state)
+static void test_slices_are_half_open_and_wait_for_the_clock(void **)
 {
     define("timestamp", DAILY);
     jobs_change_source("INSERT INTO journal VALUES ('old', 'a', '2023-12-31 23:59:59', NULL)");
@@ -65,7 +65,7 @@ static void test_slices_are_half_open_and_wait_for_the_clock(G_GNUC_UNUSED void 
                  "1|2 2|3 10|11");
 }
 
-static void test_the_look_back_catches_late_rows(G_GNUC_UNUSED void **state)
+static void test_the_look_back_catches_late_rows(void **)
 {
     define("timestamp", DAILY);
     add("A", "a", "02 23:50");
@@ -82,7 +82,7 @@ static void test_the_look_back_catches_late_rows(G_GNUC_UNUSED void **state)
     assert_query("SELECT count(*) FROM d_current", "5");
 }
 
-static void test_a_later_from_skips_nothing(G_GNUC_UNUSED void **state)
+static void test_a_later_from_skips_nothing(void **)
 {
     define("timestamp", DAILY);
     add("A", "a", "02");
@@ -91,7 +91,7 @@ static void test_a_later_from_skips_nothing(G_GNUC_UNUSED void **state)
 }
 
 /* Both rows are for one instant, and the newer corrects the older. */
-static void test_reading_again_never_brings_back_a_corrected_row(G_GNUC_UNUSED void **state)
+static void test_reading_again_never_brings_back_a_corrected_row(void **)
 {
     define("timestamp", DAILY ", input: {effective: since}");
     add("A", "bad", "02 23:50");
@@ -107,7 +107,7 @@ static void test_reading_again_never_brings_back_a_corrected_row(G_GNUC_UNUSED v
     assert_query("SELECT city FROM d_current WHERE id = 'A'", "good");
 }
 
-static void test_a_reject_is_reported_once(G_GNUC_UNUSED void **state)
+static void test_a_reject_is_reported_once(void **)
 {
     define("text", DAILY);
     add("A", "too long", "02");
@@ -122,7 +122,7 @@ static void test_a_reject_is_reported_once(G_GNUC_UNUSED void **state)
     assert_query("SELECT rows_rejected FROM mapping_histories ORDER BY run_no", "3 0 1");
 }
 
-static void test_a_large_source_is_narrowed_to_every_spelling(G_GNUC_UNUSED void **state)
+static void test_a_large_source_is_narrowed_to_every_spelling(void **)
 {
     define("text", DAILY);
     jobs_change_source(
@@ -141,7 +141,7 @@ static void test_a_large_source_is_narrowed_to_every_spelling(G_GNUC_UNUSED void
     assert_query("SELECT count(*) FROM d_current", "7");
 }
 
-static void test_a_failed_slice_holds_the_later_ones(G_GNUC_UNUSED void **state)
+static void test_a_failed_slice_holds_the_later_ones(void **)
 {
     define("timestamp", DAILY);
     add("A", "a", "02");
@@ -159,7 +159,7 @@ static void test_a_failed_slice_holds_the_later_ones(G_GNUC_UNUSED void **state)
     assert_string_equal(jobs_slice_states("j", 9), "done rejects done");
 }
 
-static void test_slices_follow_the_zone_across_a_clock_change(G_GNUC_UNUSED void **state)
+static void test_slices_follow_the_zone_across_a_clock_change(void **)
 {
     assert_ok(fixture_apply("settings: {timezone: Europe/Oslo}", &test_error));
     define("timestamp", DAILY);
@@ -171,7 +171,7 @@ static void test_slices_follow_the_zone_across_a_clock_change(G_GNUC_UNUSED void
                  "2024-03-30 23:00:00|2024-03-31 22:00:00");
 }
 
-static void test_a_time_with_an_offset_ignores_the_zone(G_GNUC_UNUSED void **state)
+static void test_a_time_with_an_offset_ignores_the_zone(void **)
 {
     assert_ok(fixture_apply("settings: {timezone: Australia/Sydney}", &test_error));
     define("timestamptz", DAILY);
@@ -187,7 +187,7 @@ static void test_a_time_with_an_offset_ignores_the_zone(G_GNUC_UNUSED void **sta
     assert_string_equal(fixture_versions("e", "id"), "A|2|open");
 }
 
-static void test_each_slice_may_be_a_snapshot(G_GNUC_UNUSED void **state)
+static void test_each_slice_may_be_a_snapshot(void **)
 {
     define("timestamp", DAILY ", input: {feed: snapshot}");
     add("A", "a", "02");
@@ -200,7 +200,7 @@ static void test_each_slice_may_be_a_snapshot(G_GNUC_UNUSED void **state)
     assert_string_equal(fixture_versions("d", "id"), "A|2|open B|2|3");
 }
 
-static void test_a_key_view_picks_members_and_ends_those_without_rows(G_GNUC_UNUSED void **state)
+static void test_a_key_view_picks_members_and_ends_those_without_rows(void **)
 {
     define("timestamp", DAILY ", keys: 'SELECT * FROM changes', input: {effective: ts}");
     add("A", "a", "01");
@@ -218,7 +218,7 @@ static void test_a_key_view_picks_members_and_ends_those_without_rows(G_GNUC_UNU
     assert_string_equal(fixture_versions("d", "id, city"), "A|a|1|4 A|b|4|open B|b|1|7");
 }
 
-static void test_a_member_without_rows_ends_at_its_newest_pick(G_GNUC_UNUSED void **state)
+static void test_a_member_without_rows_ends_at_its_newest_pick(void **)
 {
     define("timestamp", DAILY ", keys: 'SELECT * FROM changes', input: {effective: ts}");
     add("A", "a", "01");
@@ -232,7 +232,7 @@ static void test_a_member_without_rows_ends_at_its_newest_pick(G_GNUC_UNUSED voi
     assert_string_equal(fixture_versions("d", "id"), "A|1|7");
 }
 
-static void test_undo_and_reset_rewind(G_GNUC_UNUSED void **state)
+static void test_undo_and_reset_rewind(void **)
 {
     define("timestamp", DAILY);
     add("A", "a", "02");
@@ -245,12 +245,12 @@ static void test_undo_and_reset_rewind(G_GNUC_UNUSED void **state)
     assert_fails(jobs_run(fixture, &JOBS_REQUEST(NAMES("j")), &test_error), "disabled");
     assert_ok(job_set_enabled(fixture, "j", true, &test_error));
     assert_runs("j:1 j:1", ALL_JOBS);
-    assert_ok(reset_entity(fixture, "d", &(int64_t){0}, &test_error));
+    assert_ok(reset_entity(fixture, "d", &(int64_t){}, &test_error));
     assert_runs("j:1 j:1 j:1", ALL_JOBS);
     assert_string_equal(fixture_versions("d", "id, city"), "A|a|2|4 A|b|4|6 A|c|6|open");
 }
 
-static void test_a_dry_run_and_a_preview_store_nothing(G_GNUC_UNUSED void **state)
+static void test_a_dry_run_and_a_preview_store_nothing(void **)
 {
     define("timestamp", DAILY);
     add("A", "a", "02");
@@ -286,5 +286,5 @@ int main(void)
         fixture_test(test_undo_and_reset_rewind),
         fixture_test(test_a_dry_run_and_a_preview_store_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

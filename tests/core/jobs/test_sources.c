@@ -7,7 +7,7 @@
 #define DAILY "slice: {column: ts, start: 2024-01-01, every: 1 day}"
 #define ENTITY_D "entities: {d: {kind: dimension, key: [id], columns: {id: text, city: text}}}\n"
 
-static void test_layers_load_in_the_order_of_their_needs(G_GNUC_UNUSED void **state)
+static void test_layers_load_in_the_order_of_their_needs(void **)
 {
     jobs_create_source("CREATE TABLE t (id text); INSERT INTO t VALUES ('x')");
     assert_ok(fixture_apply(
@@ -26,7 +26,7 @@ static void test_layers_load_in_the_order_of_their_needs(G_GNUC_UNUSED void **st
     assert_query("SELECT k FROM f", "1");
 }
 
-static void test_a_query_on_the_warehouse_sees_what_before_prepared(G_GNUC_UNUSED void **state)
+static void test_a_query_on_the_warehouse_sees_what_before_prepared(void **)
 {
     assert_ok(fixture_apply(ENTITY_D
                             "jobs: {j: {entity: d, source: warehouse, table: work, before: "
@@ -37,7 +37,7 @@ static void test_a_query_on_the_warehouse_sees_what_before_prepared(G_GNUC_UNUSE
     assert_query("SELECT id, city FROM d_current", "A|Oslo");
 }
 
-static void test_a_source_is_only_read(G_GNUC_UNUSED void **state)
+static void test_a_source_is_only_read(void **)
 {
     jobs_create_source("CREATE TABLE t (id text, city text); INSERT INTO t VALUES ('x', 'y')");
     assert_ok(fixture_apply(ENTITY_D "jobs: {j: {entity: d, source: app, "
@@ -57,7 +57,7 @@ static void test_a_source_is_only_read(G_GNUC_UNUSED void **state)
     assert_runs("j:1", ALL_JOBS);
 }
 
-static void test_only_picked_members_are_read(G_GNUC_UNUSED void **state)
+static void test_only_picked_members_are_read(void **)
 {
     /* Reading the row of `b` overflows. */
     jobs_create_source(
@@ -69,7 +69,7 @@ static void test_only_picked_members_are_read(G_GNUC_UNUSED void **state)
     assert_runs("j:1", ALL_JOBS);
 }
 
-static void test_binary_values_load_as_text(G_GNUC_UNUSED void **state)
+static void test_binary_values_load_as_text(void **)
 {
     bool is_postgres = target_is_postgres();
     jobs_create_source(is_postgres
@@ -83,18 +83,18 @@ static void test_binary_values_load_as_text(G_GNUC_UNUSED void **state)
 static void draft_and_apply(const char *source, const char *mask)
 {
     g_autoptr(Doc) draft = source_draft_matching(
-        fixture, model_source(fixture->model, source, NULL), mask, &test_error);
+        fixture, model_source(fixture->model, source, nullptr), mask, &test_error);
     assert_ok(draft &&
-              apply_model(fixture, draft, &(ApplyOptions){.label = "draft"}, NULL, &test_error));
+              apply_model(fixture, draft, &(ApplyOptions){.label = "draft"}, nullptr, &test_error));
 }
 
-static void test_tables_are_drafted_with_their_types_and_keys(G_GNUC_UNUSED void **state)
+static void test_tables_are_drafted_with_their_types_and_keys(void **)
 {
     jobs_create_source(
         "CREATE TABLE other (x text); CREATE TABLE \"CI Acct\" (name varchar(30), "
         "opened date, updated_at timestamp, fee numeric(6,2), n integer PRIMARY KEY);"
         "INSERT INTO \"CI Acct\" VALUES ('a', '2024-02-03', '2024-01-02', 1.5, 7)");
-    const Source *app = model_source(fixture->model, "app", NULL);
+    const Source *app = model_source(fixture->model, "app", nullptr);
     g_auto(GStrv) names = source_names(fixture, app, &test_error);
     assert_ok(names);
     assert_string_equal(folder_keep(g_strjoinv("|", names)), "CI Acct|other");
@@ -107,7 +107,7 @@ static void test_tables_are_drafted_with_their_types_and_keys(G_GNUC_UNUSED void
     assert_string_equal(entity->columns[entity->key[0]].name, "n");
 }
 
-static void test_dated_files_are_drafted_as_one_job(G_GNUC_UNUSED void **state)
+static void test_dated_files_are_drafted_as_one_job(void **)
 {
     jobs_drop_file("in/shops_2024-01-01.csv", "id,city\n1,Oslo\n");
     jobs_drop_file("in/shops_2024-01-02.csv", "id,city\n1,Bern\n");
@@ -129,7 +129,7 @@ static void add_pending(void *findings, const Job *job, int64_t count, const cha
 
 static const char *differences(void)
 {
-    GString *findings = g_string_new(NULL);
+    GString *findings = g_string_new(nullptr);
     assert_ok(jobs_check_sources(
         fixture, &(CheckRequest){.found = add_finding, .context = findings, .pending = add_pending},
         &test_error));
@@ -154,23 +154,23 @@ static void compare_table(const char *settings, const char *expected)
     assert_string_equal(differences(), "=the source of j can't be compared");
 }
 
-static void test_a_snapshot_is_compared(G_GNUC_UNUSED void **state)
+static void test_a_snapshot_is_compared(void **)
 {
     compare_table("", "added=missing edited=different gone=extra");
 }
 
-static void test_slices_are_compared(G_GNUC_UNUSED void **state)
+static void test_slices_are_compared(void **)
 {
     compare_table(DAILY, "added=missing edited=different gone=extra");
 }
 
-static void test_a_key_view_is_compared(G_GNUC_UNUSED void **state)
+static void test_a_key_view_is_compared(void **)
 {
     compare_table(DAILY ", keys: SELECT * FROM t, input: {effective: ts}",
                   "added=missing edited=different gone=extra");
 }
 
-static void test_a_file_that_a_later_one_corrects_is_no_difference(G_GNUC_UNUSED void **state)
+static void test_a_file_that_a_later_one_corrects_is_no_difference(void **)
 {
     jobs_drop_file("in/2024-01-02.csv", "id,city,at\nA,bad,2024-01-01\nB,b,2024-01-01\n");
     jobs_drop_file("in/2024-01-03.csv", "id,city,at\nA,good,2024-01-01\n");
@@ -186,7 +186,7 @@ static void test_a_file_that_a_later_one_corrects_is_no_difference(G_GNUC_UNUSED
     assert_string_equal(differences(), "A=different B=different j:1-file");
 }
 
-static void test_an_old_snapshot_that_has_changed_is_compared(G_GNUC_UNUSED void **state)
+static void test_an_old_snapshot_that_has_changed_is_compared(void **)
 {
     jobs_drop_file("in/2024-01-02.csv", "id,city\nA,a\n");
     jobs_drop_file("in/2024-01-03.csv", "id,city\nA,b\n");
@@ -221,12 +221,12 @@ static void compare_up_to_progress(const char *settings)
     assert_string_equal(differences(), "edited=different late=missing j:3-row");
 }
 
-static void test_pending_slices_are_only_counted(G_GNUC_UNUSED void **state)
+static void test_pending_slices_are_only_counted(void **)
 {
     compare_up_to_progress(DAILY);
 }
 
-static void test_pending_picks_are_only_counted(G_GNUC_UNUSED void **state)
+static void test_pending_picks_are_only_counted(void **)
 {
     compare_up_to_progress(DAILY ", keys: 'SELECT id, ts FROM t', input: {effective: ts}");
 }
@@ -249,5 +249,5 @@ int main(void)
         fixture_test(test_pending_slices_are_only_counted),
         fixture_test(test_pending_picks_are_only_counted),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

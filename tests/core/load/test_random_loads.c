@@ -6,7 +6,9 @@
 #include "tests/support/fixture.h"
 #include "tests/support/oracle.h"
 
-enum { ROUNDS = 12, STEPS = 25, FACTS = 60 };
+constexpr int ROUNDS = 12;
+constexpr int STEPS = 25;
+constexpr int FACTS = 60;
 
 #define MODEL(settings)                                                                 \
     "entities:\n  " ORACLE_ENTITY settings "}\n"                                        \
@@ -96,7 +98,7 @@ static void recycle_one(Game *game)
     for (size_t i = 0; i < ORACLE_COLUMNS; i++) {
         doc_set(edits, fields[i], doc_text((const char *[]){"", "1", "2"}[row->values[i]]));
     }
-    g_auto(RunResult) result = {0};
+    g_auto(RunResult) result = {};
     RecycleRequest request = {"d", &reject[0].integer, 1, .edits = edits};
     assert_ok(recycle_rejects(fixture, &request, &result, &test_error));
     oracle_add(&game->oracle, &input);
@@ -116,7 +118,7 @@ static void load_facts(Game *game)
         g_string_append_printf(csv, member < 0 ? "%d," : "%d,%d", no, member);
         g_string_append_printf(csv, day ? ",2024-01-%02d\n" : ",\n", day);
     }
-    assert_ok(fixture_load("f", csv->str, g_rand_int_range(random, 1, ORACLE_DAYS + 1), NULL,
+    assert_ok(fixture_load("f", csv->str, g_rand_int_range(random, 1, ORACLE_DAYS + 1), nullptr,
                            &test_error));
     before.run_no = fixture_result()->run_no;
     g_array_append_val(game->fact_runs, before);
@@ -139,7 +141,7 @@ static void undo_some(Game *game, const char *entity, GArray *runs)
     g_array_set_size(runs, kept);
 }
 
-static void fail_on_finding(G_GNUC_UNUSED void *context, const Finding *finding)
+static void fail_on_finding([[maybe_unused]] void *context, const Finding *finding)
 {
     fail_msg("%s %s: %s", finding->entity->name, finding->key_text, finding->fault);
 }
@@ -149,7 +151,7 @@ static void verify(const Game *game)
     assert_string_equal(fixture_versions("d", ORACLE_COLUMN_LIST),
                         folder_keep(oracle_versions(&game->oracle)));
 
-    int counts[ORACLE_MEMBERS][ORACLE_DAYS + 1] = {0};
+    int counts[ORACLE_MEMBERS][ORACLE_DAYS + 1] = {};
     g_autoptr(Batch) rejects = open_rejects();
     for (size_t i = 0; i < rejects->count; i++) {
         const Value *reject = batch_row(rejects, i);
@@ -205,12 +207,12 @@ static void play(const char *model, int start_of_time)
     }
 }
 
-static void test_loads_repairs_and_look_ups_in_any_order(G_GNUC_UNUSED void **state)
+static void test_loads_repairs_and_look_ups_in_any_order(void **)
 {
     play(MODEL(""), 0);
 }
 
-static void test_the_same_with_a_start_of_time(G_GNUC_UNUSED void **state)
+static void test_the_same_with_a_start_of_time(void **)
 {
     play(MODEL(", first_valid_from: 2024-01-03"), 3);
 }
@@ -221,5 +223,5 @@ int main(void)
         fixture_test(test_loads_repairs_and_look_ups_in_any_order),
         fixture_test(test_the_same_with_a_start_of_time),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

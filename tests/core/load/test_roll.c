@@ -2,7 +2,7 @@
 #include "db/sql.h"
 #include "tests/support/fixture.h"
 
-enum { MEMBERS = 100 };
+constexpr int MEMBERS = 100;
 
 /* A snapshot in which every member is `same`, but for these rows in place of member 0's. */
 static void load(int day, const char *rows)
@@ -20,7 +20,7 @@ static const char *versions_of(const char *id)
         sql_format("SELECT v, valid_from, valid_to FROM d WHERE id = %Q ORDER BY 2", id)));
 }
 
-static void test_only_changes_are_appended(G_GNUC_UNUSED void **state)
+static void test_only_changes_are_appended(void **)
 {
     if (!db_can_watch(fixture->db)) {
         skip();
@@ -36,7 +36,7 @@ static void test_only_changes_are_appended(G_GNUC_UNUSED void **state)
     assert_string_equal(versions_of("0"), "a|1|3 b|3|4 c|4|5 b|5|6");
 }
 
-static void test_a_change_by_another_program_is_noticed(G_GNUC_UNUSED void **state)
+static void test_a_change_by_another_program_is_noticed(void **)
 {
     load(1, "0,a\n");
     assert_ok(db_script(fixture->db, "UPDATE d SET v = 'edited' WHERE id = '0'", &test_error));
@@ -47,7 +47,7 @@ static void test_a_change_by_another_program_is_noticed(G_GNUC_UNUSED void **sta
     assert_string_equal(versions_of("7"), "same|3|open");
 }
 
-static void test_a_row_that_answered_still_conflicts(G_GNUC_UNUSED void **state)
+static void test_a_row_that_answered_still_conflicts(void **)
 {
     load(1, "0,a\n");
     load(2, "0,a\n0,a\n");
@@ -58,7 +58,7 @@ static void test_a_row_that_answered_still_conflicts(G_GNUC_UNUSED void **state)
     assert_string_equal(versions_of("0"), "a|1|open");
 }
 
-static void test_a_later_row_is_not_confirmed_early(G_GNUC_UNUSED void **state)
+static void test_a_later_row_is_not_confirmed_early(void **)
 {
     load(1, "0,a\n");
     assert_ok(fixture_load("d", "id,v\n0,b\n", 9, "feed=changes", &test_error));
@@ -66,12 +66,12 @@ static void test_a_later_row_is_not_confirmed_early(G_GNUC_UNUSED void **state)
     assert_string_equal(versions_of("0"), "a|1|5 b|5|open");
 }
 
-static void test_those_that_answer_count_for_the_guard(G_GNUC_UNUSED void **state)
+static void test_those_that_answer_count_for_the_guard(void **)
 {
     load(1, "a,\nb,\nc,\nd,\ne,\nf,\ng,\nh,\ni,\nj,\nk,\nl,\n");
     load(2, "");
     assert_int_equal(fixture_result()->counts.closed, 12);
-    assert_fails(fixture_load("d", "id,v\n1,same\n", 3, NULL, &test_error), "close 98 of 99");
+    assert_fails(fixture_load("d", "id,v\n1,same\n", 3, nullptr, &test_error), "close 98 of 99");
 }
 
 int main(void)
@@ -83,5 +83,5 @@ int main(void)
         fixture_test(test_a_later_row_is_not_confirmed_early),
         fixture_test(test_those_that_answer_count_for_the_guard),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -47,7 +47,7 @@ static void sort_random_keys(GRand *random, size_t memory, int count, int longes
     assert_null(record.key);
 }
 
-static void test_keys_come_out_in_order_in_any_memory(G_GNUC_UNUSED void **state)
+static void test_keys_come_out_in_order_in_any_memory(void **)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(test_seed());
     sort_random_keys(random, 1 << 20, 0, 1);
@@ -55,17 +55,17 @@ static void test_keys_come_out_in_order_in_any_memory(G_GNUC_UNUSED void **state
     sort_random_keys(random, 64 << 20, 5000, 300);
     sort_random_keys(random, 64 << 10, 30000, 24);
     sort_random_keys(random, 4 << 10, 60, 200000);
-    g_autoptr(GDir) folder = g_dir_open(".", 0, NULL);
+    g_autoptr(GDir) folder = g_dir_open(".", 0, nullptr);
     assert_null(g_dir_read_name(folder));
 }
 
-static void test_packed_numbers_sort_and_come_back(G_GNUC_UNUSED void **state)
+static void test_packed_numbers_sort_and_come_back(void **)
 {
     static const int64_t numbers[] = {INT64_MIN, -65537, -65536, -257, -256,  -1,
                                       0,         1,      255,    256,  65536, INT64_MAX};
-    char previous[32] = {0};
+    char previous[32] = {};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
-        char packed[sizeof previous] = {0};
+        char packed[sizeof previous] = {};
         Value value = value_integer(numbers[i]), read;
         const char *end = record_put(packed, &value);
         assert_ptr_equal(record_get(packed, &read), end);
@@ -75,7 +75,7 @@ static void test_packed_numbers_sort_and_come_back(G_GNUC_UNUSED void **state)
     }
 }
 
-static void test_every_kind_of_value_comes_back(G_GNUC_UNUSED void **state)
+static void test_every_kind_of_value_comes_back(void **)
 {
     const Value values[] = {
         VALUE_NONE,
@@ -104,5 +104,5 @@ int main(void)
         cmocka_unit_test(test_packed_numbers_sort_and_come_back),
         cmocka_unit_test(test_every_kind_of_value_comes_back),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -7,7 +7,7 @@
     "  f: {kind: fact, key: [no], columns: {no: integer, id: text, at: timestamp}," \
     "      lookups: {d_key: {entity: d, by: [id], at: at}}}\n"
 
-enum { MANY = 30000 };
+constexpr int MANY = 30000;
 
 static void load(const char *entity, const char *csv, int day, const char *flags)
 {
@@ -23,12 +23,11 @@ static const char *many_members(const char *value)
     return folder_keep(g_string_free(csv, FALSE));
 }
 
-static void
-test_a_dimension_that_outgrows_its_memory_gives_the_same_keys(G_GNUC_UNUSED void **state)
+static void test_a_dimension_that_outgrows_its_memory_gives_the_same_keys(void **)
 {
     assert_ok(fixture_apply(STAR, &test_error));
-    load("d", many_members("a"), 2, NULL);
-    load("d", many_members("b"), 5, NULL);
+    load("d", many_members("a"), 2, nullptr);
+    load("d", many_members("b"), 5, nullptr);
     g_autoptr(Layout) layout = layout_read_named(fixture->db, fixture->model, "d", &test_error);
     MemberIndexOptions options = {.dimension = layout, .any_source = true, .memory = 64 << 10};
     g_autoptr(MemberIndex) index = member_index_read(fixture->db, &options, &test_error);
@@ -46,27 +45,27 @@ test_a_dimension_that_outgrows_its_memory_gives_the_same_keys(G_GNUC_UNUSED void
 }
 
 /* More facts than one stretch holds, and more changed members than are named one by one. */
-static void test_a_backdated_snapshot_rekeys_just_the_facts_after_it(G_GNUC_UNUSED void **state)
+static void test_a_backdated_snapshot_rekeys_just_the_facts_after_it(void **)
 {
     assert_ok(fixture_apply(STAR, &test_error));
     g_autoptr(GString) facts = g_string_new("no,id,at\n");
     for (int i = 0; i < MANY; i++) {
         g_string_append_printf(facts, "%d,%d,2024-01-%02d\n", i, i + 1, 1 + 10 * i / MANY);
     }
-    load("f", facts->str, 20, NULL);
-    load("d", many_members("a"), 1, NULL);
+    load("f", facts->str, 20, nullptr);
+    load("d", many_members("a"), 1, nullptr);
     assert_int_equal(fixture_result()->rekeyed, MANY);
     assert_ok(db_script(fixture->db, "DROP INDEX sk_2_waiting_0", &test_error));
-    load("d", many_members("b"), 11, NULL);
+    load("d", many_members("b"), 11, nullptr);
     assert_int_equal(fixture_result()->rekeyed, 0);
-    load("d", many_members("c"), 8, NULL);
+    load("d", many_members("c"), 8, nullptr);
     assert_int_equal(fixture_result()->rekeyed, MANY * 3 / 10);
     assert_query("SELECT d.v, min(f.at), max(f.at), max(f.run_no) FROM f "
                  "JOIN d ON d.d_key = f.d_key GROUP BY 1 ORDER BY 1",
                  "a|1|7|1 c|8|10|1");
 }
 
-static void test_composite_keys_other_sources_and_local_days(G_GNUC_UNUSED void **state)
+static void test_composite_keys_other_sources_and_local_days(void **)
 {
     assert_ok(fixture_apply(
         "settings: {timezone: Australia/Sydney}\n"
@@ -78,9 +77,9 @@ static void test_composite_keys_other_sources_and_local_days(G_GNUC_UNUSED void 
         "      lookups: {own: {entity: d, by: [a, b]}, east: {entity: d, by: [a, b], source: east},"
         "                day_id: {entity: days, by: [at]}}}\n",
         &test_error));
-    load("f", "no,a,b,at\n1,x,,2024-01-01 14:00Z\n2,***,***,2024-01-02 14:00Z\n3,,,\n", 1, NULL);
+    load("f", "no,a,b,at\n1,x,,2024-01-01 14:00Z\n2,***,***,2024-01-02 14:00Z\n3,,,\n", 1, nullptr);
     load("d", "a,b\nx,\n", 1, "source=east");
-    load("days", NULL, 0, NULL);
+    load("days", nullptr, 0, nullptr);
     assert_query("SELECT own, east, day_id FROM f ORDER BY no", "-99|1|20240102 -99|-99|-99 0|0|0");
 }
 
@@ -91,5 +90,5 @@ int main(void)
         fixture_test(test_a_backdated_snapshot_rekeys_just_the_facts_after_it),
         fixture_test(test_composite_keys_other_sources_and_local_days),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

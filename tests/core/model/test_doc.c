@@ -14,9 +14,8 @@ static void assert_printed(const char *yaml, const char *printed)
     assert_string_equal(folder_keep(doc_to_yaml(doc)), printed);
 }
 
-static void test_a_file_from_windows_keeps_its_lines(void **state)
+static void test_a_file_from_windows_keeps_its_lines(void **)
 {
-    (void)state;
     g_autoptr(Doc) doc = doc_read_file(
         folder_write("m.yml", "\xEF\xBB\xBF# note\r\na:\r\n  b: x\r\n  c:\r\n"), &test_error);
     assert_ok(doc);
@@ -26,9 +25,8 @@ static void test_a_file_from_windows_keeps_its_lines(void **state)
     assert_fails(doc_read_file("none.yml", &test_error), "can't read none.yml");
 }
 
-static void test_output_is_readable(void **state)
+static void test_output_is_readable(void **)
 {
-    (void)state;
     assert_printed("", "{}\n");
     assert_printed("{jobs: {j: {query: \"select 1\\nfrom t\\n\", slice: {every: 1 day}, k: [é]}}}",
                    "jobs:\n  j:\n    query: |\n      select 1\n      from t\n"
@@ -36,23 +34,20 @@ static void test_output_is_readable(void **state)
     assert_printed("a: [NA, null]\nb: null", "a: [NA, \"null\"]\nb: ~\n");
 }
 
-static void test_an_unquoted_decimal_survives_braces(void **state)
+static void test_an_unquoted_decimal_survives_braces(void **)
 {
-    (void)state;
     assert_printed("{a: decimal(12,2), b: DECIMAL(9, 2), c: x}",
                    "a: decimal(12,2)\nb: DECIMAL(9,2)\nc: x\n");
 }
 
-static void test_aliases_and_merges_are_written_out(void **state)
+static void test_aliases_and_merges_are_written_out(void **)
 {
-    (void)state;
     assert_printed("a: &a {x: 1, y: 2}\nb: {<<: *a, y: 3}\nc: *a",
                    "a:\n  x: 1\n  y: 2\nb:\n  y: 3\n  x: 1\nc:\n  x: 1\n  y: 2\n");
 }
 
-static void test_mistakes_name_their_line(void **state)
+static void test_mistakes_name_their_line(void **)
 {
-    (void)state;
     assert_fails(parse("a: 1\nb: 2\na: 3"), "m.yml, line 3: 'a' is given twice");
     assert_fails(parse("a: 1\n\tb: 2"), "line 2");
     assert_fails(parse("a:\n\tb: 2"), "has a tab");
@@ -68,12 +63,11 @@ static void test_mistakes_name_their_line(void **state)
 static const char *nested(size_t depth)
 {
     return folder_keep(g_strconcat(folder_keep(g_strnfill(depth, '[')),
-                                   folder_keep(g_strnfill(depth, ']')), NULL));
+                                   folder_keep(g_strnfill(depth, ']')), nullptr));
 }
 
-static void test_limits(void **state)
+static void test_limits(void **)
 {
-    (void)state;
     g_autoptr(Doc) deepest = parse(nested(LIMIT_NESTING));
     assert_ok(deepest);
     assert_fails(parse(nested(LIMIT_NESTING + 1)), "limit of 64");
@@ -93,10 +87,10 @@ static Doc *random_doc(GRand *random, int depth)
 {
     static const char *const pieces[] = {"a", " ",  "\n", "\r",   "\t", "'",   "\"",      ": ",
                                          "#", "- ", ",",  "null", "~",  "*",   "{",       "]",
-                                         "é", "😀",  "\\", "\x01", "%",  "---", "\xC2\x85"};
+                                         "é", "😀", "\\", "\x01", "%",  "---", "\xC2\x85"};
     int kind = g_rand_int_range(random, 0, depth ? 4 : 1);
     if (kind < 2) {
-        g_autoptr(GString) text = g_string_new(NULL);
+        g_autoptr(GString) text = g_string_new(nullptr);
         for (int i = g_rand_int_range(random, 0, 5); i > 0; i--) {
             g_string_append(text, pieces[g_rand_int(random) % G_N_ELEMENTS(pieces)]);
         }
@@ -111,9 +105,8 @@ static Doc *random_doc(GRand *random, int depth)
     return doc;
 }
 
-static void test_what_is_printed_reads_back(void **state)
+static void test_what_is_printed_reads_back(void **)
 {
-    (void)state;
     g_autoptr(GRand) random = g_rand_new_with_seed(test_seed());
     for (int i = 0; i < 3000; i++) {
         g_autoptr(Doc) doc = doc_map();
@@ -137,5 +130,5 @@ int main(void)
         folder_test(test_limits),
         folder_test(test_what_is_printed_reads_back),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -14,47 +14,44 @@
 static Model *build(const char *yaml)
 {
     g_autoptr(Doc) doc = doc_parse(yaml, strlen(yaml), "m.yml", &test_error);
-    g_autoptr(Model) model = doc ? model_new(doc, "m.yml", &test_error) : NULL;
-    return model && model_verify(model, "m.yml", &test_error) ? g_steal_pointer(&model) : NULL;
+    g_autoptr(Model) model = doc ? model_new(doc, "m.yml", &test_error) : nullptr;
+    return model && model_verify(model, "m.yml", &test_error) ? g_steal_pointer(&model) : nullptr;
 }
 
-static void test_the_manuals_example(void **state)
+static void test_the_manuals_example(void **)
 {
-    (void)state;
     const char *manual = program_project_file("docs/model.md");
     g_auto(GStrv) parts = g_strsplit(manual, "```", 3);
     g_autoptr(Model) model = build(parts[1] + strlen("yaml"));
     assert_ok(model);
-    const Entity *orders = model_entity(model, "Orders", NULL);
+    const Entity *orders = model_entity(model, "Orders", nullptr);
     assert_string_equal(orders->system[SYSTEM_SURROGATE], "orders_key");
     assert_null(orders->system[SYSTEM_DURABLE_KEY]);
     assert_string_equal(orders->lookups[0].target->name, "shop");
     assert_string_equal(orders->lookups[0].at->name, "placed_at");
     assert_int_equal(orders->lookups[0].source_id, 1);
-    const Job *job = model_job(model, "load_orders", NULL);
+    const Job *job = model_job(model, "load_orders", nullptr);
     assert_int_equal(job->slice.start, instant_of_date((CivilDate){2023, 1, 1}) - INSTANT_HOUR);
     assert_true(job->enabled && job->retries == 3 && job->slice.lookback.unit == UNIT_HOURS);
-    assert_string_equal(model_flow(model, "nightly", NULL)->jobs[1], "load_orders");
-    assert_int_equal(model_source(model, "warehouse", NULL)->kind, SOURCE_WAREHOUSE);
+    assert_string_equal(model_flow(model, "nightly", nullptr)->jobs[1], "load_orders");
+    assert_int_equal(model_source(model, "warehouse", nullptr)->kind, SOURCE_WAREHOUSE);
     assert_fails(model_entity(model, "order", &test_error), "did you mean 'orders'?");
     assert_fails(model_entity(model, "zzz", &test_error), "choose from day, orders, shop");
 }
 
-static void test_names_fold_in_any_script(void **state)
+static void test_names_fold_in_any_script(void **)
 {
-    (void)state;
     g_autoptr(Model) model = build("entities: {ГОРОД: {kind: Dimension, key: [SELECT], versioning: "
                                    "no, columns: {Select: text, नाम: , 2024: integer}}}");
     assert_ok(model);
-    const Entity *entity = model_entity(model, "Город", NULL);
+    const Entity *entity = model_entity(model, "Город", nullptr);
     assert_string_equal(entity->name, "город");
-    assert_true(entity_column(entity, "select", NULL)->is_key);
-    assert_int_equal(entity_column(entity, "नाम", NULL)->on_change, ON_CHANGE_OVERWRITE);
+    assert_true(entity_column(entity, "select", nullptr)->is_key);
+    assert_int_equal(entity_column(entity, "नाम", nullptr)->on_change, ON_CHANGE_OVERWRITE);
 }
 
-static void test_years_from_a_leap_day(void **state)
+static void test_years_from_a_leap_day(void **)
 {
-    (void)state;
     g_autoptr(Model) model = build("entities: {t: {kind: calendar, start: 2024-02-29, years: 1}}");
     assert_ok(model);
     assert_int_equal(model->entities[0].calendar.end, instant_of_date((CivilDate){2025, 2, 28}));
@@ -71,9 +68,8 @@ static void assert_refused(const Mistake *mistakes, size_t count)
     }
 }
 
-static void test_mistakes_in_entities(void **state)
+static void test_mistakes_in_entities(void **)
 {
-    (void)state;
     static const Mistake mistakes[] = {
         {"\n" DIMENSION("a: {on_chnage: overwrite}", ""),
          "m.yml, line 2: entities.d.columns.a.on_chnage: unknown setting 'on_chnage': did you mean "
@@ -123,9 +119,8 @@ static void test_mistakes_in_entities(void **state)
     assert_refused(mistakes, G_N_ELEMENTS(mistakes));
 }
 
-static void test_mistakes_in_jobs(void **state)
+static void test_mistakes_in_jobs(void **)
 {
-    (void)state;
     static const Mistake mistakes[] = {
         {"sources: {a: {files: x, sqlite: y}}", "exactly one"},
         {"sources: {a: {files: x, id: 0}}", "from 1"},
@@ -156,9 +151,8 @@ static void test_mistakes_in_jobs(void **state)
     assert_ok(fine);
 }
 
-static void test_the_limit_on_columns(void **state)
+static void test_the_limit_on_columns(void **)
 {
-    (void)state;
     g_autoptr(GString) yaml = g_string_new("entities:\n d:\n  kind: fact\n  key: c0\n  columns:\n");
     for (int i = 0; i < 1000; i++) {
         g_string_append_printf(yaml, "   c%d: text\n", i);
@@ -175,5 +169,5 @@ int main(void)
         folder_test(test_years_from_a_leap_day), folder_test(test_mistakes_in_entities),
         folder_test(test_mistakes_in_jobs),      folder_test(test_the_limit_on_columns),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -3,12 +3,12 @@
 
 static bool check(SettingScope scope, const char *name, const char *text)
 {
-    return setting_check(setting_find(scope, name, NULL), text, &test_error);
+    return setting_check(setting_find(scope, name, nullptr), text, &test_error);
 }
 
 static char *reference_row(const Setting *setting)
 {
-    GString *row = g_string_new(NULL);
+    GString *row = g_string_new(nullptr);
     g_string_printf(row, "| `%s` | ", setting->name);
     if (setting->fallback) {
         g_string_append_printf(row, "`%s`", setting->fallback);
@@ -21,9 +21,8 @@ static char *reference_row(const Setting *setting)
     return g_string_free(row, FALSE);
 }
 
-static void test_the_manual_has_each_scopes_table(void **state)
+static void test_the_manual_has_each_scopes_table(void **)
 {
-    (void)state;
     const char *manual = program_project_file("docs/model.md");
     for (SettingScope scope = 0; scope < SCOPE_COUNT; scope++) {
         g_autoptr(GString) table = g_string_new("| Setting | Default | Meaning |\n|---|---|---|\n");
@@ -38,9 +37,8 @@ static void test_the_manual_has_each_scopes_table(void **state)
     }
 }
 
-static void test_the_table_is_in_order_and_its_defaults_are_valid(void **state)
+static void test_the_table_is_in_order_and_its_defaults_are_valid(void **)
 {
-    (void)state;
     for (SettingScope scope = 0; scope < SCOPE_COUNT; scope++) {
         size_t count;
         const Setting *settings = settings_of(scope, &count);
@@ -54,9 +52,8 @@ static void test_the_table_is_in_order_and_its_defaults_are_valid(void **state)
     }
 }
 
-static void test_single_values(void **state)
+static void test_single_values(void **)
 {
-    (void)state;
     assert_ok(check(SCOPE_COLUMN, "type", "Decimal (12, 2)"));
     assert_fails(check(SCOPE_COLUMN, "type", "decimal(2,3)"), "decimal(P,S)");
     assert_fails(check(SCOPE_COLUMN, "type", "text(0)"), "length");
@@ -74,9 +71,8 @@ static void test_single_values(void **state)
     assert_fails(check(SCOPE_INPUT, "timezone", "Mars/Olympus"), "unknown time zone");
 }
 
-static void test_passwords_are_refused_and_not_repeated(void **state)
+static void test_passwords_are_refused_and_not_repeated(void **)
 {
-    (void)state;
     static const char *const texts[] = {
         "host=db password=sesame",           "password = 'sesame'",
         "postgresql://ann:sesame@db/erp",    "postgres://ann:ses/ame@db",
@@ -90,9 +86,8 @@ static void test_passwords_are_refused_and_not_repeated(void **state)
     assert_ok(check(SCOPE_SOURCE, "postgres", "postgresql://db:5432/erp?user=a@b"));
 }
 
-static void test_input_layers_override_setting_by_setting(void **state)
+static void test_input_layers_override_setting_by_setting(void **)
 {
-    (void)state;
     g_autoptr(Doc) first = doc_map(), second = doc_map();
     static const char *const assignments[] = {"feed=History",   "filter=a = 1",   "separator=tab",
                                               "nulls=NA, null", "max_deletes=25", "sheet=x"};
@@ -102,7 +97,7 @@ static void test_input_layers_override_setting_by_setting(void **state)
     assert_ok(input_settings_assign(second, "sheet=", &test_error));
     assert_ok(input_settings_assign(second, "decimal_mark=,", &test_error));
     g_autoptr(InputSettings) input =
-        input_settings_new((const Doc *[]){first, NULL, second}, 3, &test_error);
+        input_settings_new((const Doc *[]){first, nullptr, second}, 3, &test_error);
     assert_ok(input);
     assert_string_equal(feed_name(input->feed), "history");
     assert_string_equal(input->filter, "a = 1");
@@ -127,5 +122,5 @@ int main(void)
         folder_test(test_passwords_are_refused_and_not_repeated),
         folder_test(test_input_layers_override_setting_by_setting),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

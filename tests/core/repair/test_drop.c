@@ -13,7 +13,7 @@ static const char model[] =
 
 static bool drop(const char *name)
 {
-    g_auto(Dropped) dropped = {0};
+    g_auto(Dropped) dropped = {};
     return drop_definition(fixture, DROP_ANY, name, &dropped, &test_error);
 }
 
@@ -27,14 +27,13 @@ static const char *table_names(void)
 static void set_up_star(void)
 {
     assert_ok(fixture_apply(model, &test_error));
-    assert_ok(fixture_load("d", "id,a,b,c\nA,1,x,y\nB,,x,y\n", 1, NULL, &test_error));
-    assert_ok(fixture_load("d", "id,a,b,c\nA,2,x,y\nB,,x,y\n", 2, NULL, &test_error));
-    assert_ok(fixture_load("f", "n,id\n1,A\n", 3, NULL, &test_error));
+    assert_ok(fixture_load("d", "id,a,b,c\nA,1,x,y\nB,,x,y\n", 1, nullptr, &test_error));
+    assert_ok(fixture_load("d", "id,a,b,c\nA,2,x,y\nB,,x,y\n", 2, nullptr, &test_error));
+    assert_ok(fixture_load("f", "n,id\n1,A\n", 3, nullptr, &test_error));
 }
 
-static void test_what_is_used_stays(void **state)
+static void test_what_is_used_stays(void **)
 {
-    (void)state;
     set_up_star();
     assert_fails(drop("d"), "write entity:d or source:d");
     assert_fails(drop("entity:d"), "used by entities.f.lookups.k.entity, jobs.j.entity");
@@ -48,11 +47,10 @@ static void test_what_is_used_stays(void **state)
     assert_query("SELECT count(*) FROM d WHERE d_key > 0", "3");
 }
 
-static void test_a_column_goes_and_its_versions_merge(void **state)
+static void test_a_column_goes_and_its_versions_merge(void **)
 {
-    (void)state;
     set_up_star();
-    g_auto(Dropped) planned = {0};
+    g_auto(Dropped) planned = {};
     assert_ok(drop_plan(fixture, DROP_ANY, "D.A", &planned, &test_error));
     assert_string_equal(planned.what, "column d.a");
     assert_int_equal(planned.rows, 2);
@@ -64,18 +62,16 @@ static void test_a_column_goes_and_its_versions_merge(void **state)
     assert_fails(undo_run(fixture, 2, false, &test_error), "");
 }
 
-static void test_a_look_up_goes_like_a_column(void **state)
+static void test_a_look_up_goes_like_a_column(void **)
 {
-    (void)state;
     set_up_star();
     assert_ok(drop("f.k"));
     assert_ok(drop("f.id"));
     assert_string_equal(fixture_versions("f", "n"), "1|3|open");
 }
 
-static void test_everything_goes_but_the_history(void **state)
+static void test_everything_goes_but_the_history(void **)
 {
-    (void)state;
     const char *tables = table_names();
     set_up_star();
     static const char *const names[] = {"nightly", "j", "source:d", "f", "d"};
@@ -99,5 +95,5 @@ int main(void)
         fixture_test(test_a_look_up_goes_like_a_column),
         fixture_test(test_everything_goes_but_the_history),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

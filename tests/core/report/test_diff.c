@@ -4,7 +4,7 @@
 #include "core/report/listing.h"
 #include "tests/support/fixture.h"
 
-enum { RUNS = 25 };
+constexpr int RUNS = 25;
 
 static void define_entity(void)
 {
@@ -15,7 +15,7 @@ static void define_entity(void)
 
 static Batch *table_now(void)
 {
-    g_autoptr(Listing) all = listing_rows(fixture, "d", &(RowsFilter){.scope = ROWS_ALL}, NULL);
+    g_autoptr(Listing) all = listing_rows(fixture, "d", &(RowsFilter){.scope = ROWS_ALL}, nullptr);
     assert_ok(all);
     Batch *rows = batch_new(all->table.width);
     assert_ok(listing_stream(all, fixture->db, db_sink_batch(rows), &test_error));
@@ -29,7 +29,7 @@ static const Value *row_with_id(const Batch *rows, int64_t id)
             return batch_row(rows, i);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool rows_equal(const Value *a, const Value *b, size_t width)
@@ -48,7 +48,7 @@ typedef struct {
     int64_t total, most;
 } Tally;
 
-static bool tally_row(void *context, const DiffRow *row, G_GNUC_UNUSED GError **error)
+static bool tally_row(void *context, const DiffRow *row, [[maybe_unused]] GError **error)
 {
     Tally *tally = context;
     if (tally->states) {
@@ -71,7 +71,7 @@ static Tally tally_run(int64_t run_no, Batch **states, int64_t most)
     return tally;
 }
 
-static void test_every_diff_is_the_difference_between_two_states(G_GNUC_UNUSED void **state)
+static void test_every_diff_is_the_difference_between_two_states(void **)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(test_seed());
     Batch *states[RUNS + 1];
@@ -86,7 +86,8 @@ static void test_every_diff_is_the_difference_between_two_states(G_GNUC_UNUSED v
                 g_string_append_printf(csv, "%d,%d,%d\n", id, luck % 2, luck % 3);
             }
         }
-        assert_ok(fixture_load("d", csv->str, g_rand_int_range(random, 1, 9), NULL, &test_error));
+        assert_ok(
+            fixture_load("d", csv->str, g_rand_int_range(random, 1, 9), nullptr, &test_error));
         counts[run] = fixture_result()->counts;
         states[run + 1] = table_now();
     }
@@ -101,29 +102,29 @@ static void test_every_diff_is_the_difference_between_two_states(G_GNUC_UNUSED v
     batch_free(states[RUNS]);
 }
 
-static void test_a_large_diff_is_whole_and_can_be_cut_short(G_GNUC_UNUSED void **state)
+static void test_a_large_diff_is_whole_and_can_be_cut_short(void **)
 {
-    enum { MEMBERS = 26000 };
+    constexpr int MEMBERS = 26000;
     define_entity();
     for (int day = 1; day <= 2; day++) {
         g_autoptr(GString) csv = g_string_new("id,n,p\n");
         for (int id = 0; id < MEMBERS; id++) {
             g_string_append_printf(csv, "%d,%d,x\n", id, day);
         }
-        assert_ok(fixture_load("d", csv->str, day, NULL, &test_error));
+        assert_ok(fixture_load("d", csv->str, day, nullptr, &test_error));
     }
-    Tally tally = tally_run(2, NULL, 0);
+    Tally tally = tally_run(2, nullptr, 0);
     assert_int_equal(tally.counts[DIFF_CLOSED], MEMBERS);
     assert_int_equal(tally.counts[DIFF_INSERTED], MEMBERS);
-    tally_run(2, NULL, 10);
+    tally_run(2, nullptr, 10);
 }
 
-static void test_a_run_without_data_says_why(G_GNUC_UNUSED void **state)
+static void test_a_run_without_data_says_why(void **)
 {
     int64_t removed;
     define_entity();
-    assert_ok(fixture_load("d", "id,n,p\n1,1,x\n", 1, NULL, &test_error));
-    assert_fails(fixture_load("d", "id\n1\n", 2, NULL, &test_error), "");
+    assert_ok(fixture_load("d", "id,n,p\n1,1,x\n", 1, nullptr, &test_error));
+    assert_fails(fixture_load("d", "id\n1\n", 2, nullptr, &test_error), "");
     assert_ok(reset_entity(fixture, "d", &removed, &test_error));
     assert_fails(diff_open(fixture, 1, &test_error), "aren't kept");
     assert_fails(diff_open(fixture, 2, &test_error), "failed");
@@ -137,5 +138,5 @@ int main(void)
         fixture_test(test_a_large_diff_is_whole_and_can_be_cut_short),
         fixture_test(test_a_run_without_data_says_why),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

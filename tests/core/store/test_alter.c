@@ -18,7 +18,7 @@ static void apply(const char *yaml)
 
 static void load(const char *csv, int day)
 {
-    assert_ok(fixture_load("d", csv, day, NULL, &test_error));
+    assert_ok(fixture_load("d", csv, day, nullptr, &test_error));
 }
 
 static void undo(int64_t run_no)
@@ -27,9 +27,8 @@ static void undo(int64_t run_no)
     assert_ok(undone);
 }
 
-static void test_an_added_column_is_filled_by_its_first_value(void **state)
+static void test_an_added_column_is_filled_by_its_first_value(void **)
 {
-    (void)state;
     apply(D("", ""));
     load("id\nA\n", 1);
     assert_ok(db_script(fixture->db, "CREATE VIEW mine AS SELECT id FROM d_current", &test_error));
@@ -42,9 +41,8 @@ static void test_an_added_column_is_filled_by_its_first_value(void **state)
     assert_string_equal(fixture_versions("d", "id, c, b"), "A|x|1|1|open");
 }
 
-static void test_renames_chain_repeat_and_reach_undo(void **state)
+static void test_renames_chain_repeat_and_reach_undo(void **)
 {
-    (void)state;
     apply(D("a: {on_change: overwrite}, b: text", ""));
     load("id,a,b\nA,1,2\n", 1);
     load("id,a,b\nA,3,2\n", 2);
@@ -61,9 +59,8 @@ static void test_renames_chain_repeat_and_reach_undo(void **state)
     assert_query("SELECT k, a, b, run_no, batch FROM d_current", "A|~|1|2|1");
 }
 
-static void test_widened_values_equal_those_that_come_later(void **state)
+static void test_widened_values_equal_those_that_come_later(void **)
 {
-    (void)state;
     const char *csv = "id,t,i,j,m,day\nA,ab,9223372036854775807,-7,0.1,2024-07-01\nB,,,,,\n";
     apply("settings: {timezone: Europe/Berlin}\n" D(
         "t: text(2), i: integer, j: integer, m: decimal(4,2), day: date", ""));
@@ -84,9 +81,8 @@ static void test_widened_values_equal_those_that_come_later(void **state)
     assert_ok(db_script(fixture->db, "DROP INDEX mine", &test_error));
 }
 
-static void test_what_would_harm_data_is_refused(void **state)
+static void test_what_would_harm_data_is_refused(void **)
 {
-    (void)state;
     static const char *const refusals[][2] = {
         {D("a: text(5)", ""), "drop d.n"},
         {D("a: text(4), n: integer", ""), "from text(5) to text(4)"},
@@ -112,20 +108,18 @@ static void test_what_would_harm_data_is_refused(void **state)
     assert_string_equal(fixture_versions("d", "id, a, n"), "A|x|100|1|open");
 }
 
-static void test_with_only_rejects_a_type_may_be_mended(void **state)
+static void test_with_only_rejects_a_type_may_be_mended(void **)
 {
-    (void)state;
     apply(D("a: integer, b: {type: date, on_change: overwrite}, c: text", ""));
     assert_ok(fixture_load("d", "id,a,b,c\nA,x,y,z\n", 1, "force", &test_error));
     apply(D("a: {on_change: overwrite}, b: text", ""));
-    g_auto(RunResult) result = {0};
+    g_auto(RunResult) result = {};
     assert_ok(recycle_rejects(fixture, &(RecycleRequest){.entity = "d"}, &result, &test_error));
     assert_string_equal(fixture_versions("d", "id, a, b"), "A|x|y|1|open");
 }
 
-static void test_a_source_keeps_the_id_of_its_rows(void **state)
+static void test_a_source_keeps_the_id_of_its_rows(void **)
 {
-    (void)state;
     apply(D("", "") "sources: {s: {files: .}}\njobs: {j: {entity: d, source: s, files: x}}");
     apply("sources: {s: {files: ., id: 2}}");
     assert_ok(fixture_load("d", "id\nA\n", 1, "source=s", &test_error));
@@ -133,14 +127,13 @@ static void test_a_source_keeps_the_id_of_its_rows(void **state)
     assert_fails(fixture_apply("sources: {s: {files: .}}", &test_error), "under the id 2");
 }
 
-static void test_derived_columns_are_filled_at_once(void **state)
+static void test_derived_columns_are_filled_at_once(void **)
 {
-    (void)state;
     apply(D("city: text", ""));
     apply(F(""));
     load("id,city\nA,x\nB,x\n", 1);
     load("id,city\nA,y\nB,x\n", 2);
-    assert_ok(fixture_load("f", "n,a,b\n1,A,B\n2,Z,\n", 3, NULL, &test_error));
+    assert_ok(fixture_load("f", "n,a,b\n1,A,B\n2,Z,\n", 3, nullptr, &test_error));
     apply(D("city: text, was: {previous_of: city}", ""));
     assert_query("SELECT was FROM d ORDER BY d_key", "N/A *** ~ ~ x");
 
@@ -163,5 +156,5 @@ int main(void)
         fixture_test(test_a_source_keeps_the_id_of_its_rows),
         fixture_test(test_derived_columns_are_filled_at_once),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -13,7 +13,7 @@ static const char *exported(void)
 
 static const Column *column(const char *name)
 {
-    return entity_column(model_entity(fixture->model, "d", NULL), name, NULL);
+    return entity_column(model_entity(fixture->model, "d", nullptr), name, nullptr);
 }
 
 static const char *changes_of(const char *yaml, ApplyOptions options)
@@ -24,43 +24,40 @@ static const char *changes_of(const char *yaml, ApplyOptions options)
     return folder_keep(g_strjoinv("; ", (GStrv)changes->pdata));
 }
 
-static void test_default_rows_and_views(void **state)
+static void test_default_rows_and_views(void **)
 {
-    (void)state;
     assert_ok(
         fixture_apply(D("n: integer, city: {type: text(2), reference: true}", ""), &test_error));
     assert_query("SELECT d_key, id, n, city, durable_key, source_id, valid_to, is_current, run_no "
                  "FROM d WHERE valid_from = '1900-01-01 00:00:00' ORDER BY 1",
                  "-99|N/A|~|N/A|-99|-99|open|Y|0 0|***|~|***|0|0|open|Y|0");
-    assert_ok(fixture_load("d", "id,n,city\nA,1,x\nB,1,x\n", 1, NULL, &test_error));
-    assert_ok(fixture_load("d", "id,n,city\nA,1,y\nB,1,z\n", 2, NULL, &test_error));
-    assert_ok(fixture_load("d", "id,n,city\nA,2,y\n", 3, NULL, &test_error));
+    assert_ok(fixture_load("d", "id,n,city\nA,1,x\nB,1,x\n", 1, nullptr, &test_error));
+    assert_ok(fixture_load("d", "id,n,city\nA,1,y\nB,1,z\n", 2, nullptr, &test_error));
+    assert_ok(fixture_load("d", "id,n,city\nA,2,y\n", 3, nullptr, &test_error));
     assert_query("SELECT id, n FROM d_current", "A|2");
     assert_query("SELECT * FROM d_members ORDER BY id", "A|1|1|y B|1|2|z");
 }
 
-static void test_only_named_definitions_are_replaced(void **state)
+static void test_only_named_definitions_are_replaced(void **)
 {
-    (void)state;
     assert_string_equal(changes_of("settings: {undo_days: 3}\n" D("", "") JOB(""),
                                    (ApplyOptions){.folder = "/data/models/.."}),
                         "add setting undo_days; add source s; add dimension d; add job j");
-    assert_string_equal(model_source(fixture->model, "s", NULL)->location, "/data/in");
+    assert_string_equal(model_source(fixture->model, "s", nullptr)->location, "/data/in");
     const char *more = "settings: {timezone: Asia/Tokyo}\n" D("a: date", "");
     const char *before = exported(), *told = "add setting timezone; add column d.a (date)";
     assert_string_equal(changes_of(more, (ApplyOptions){.dry_run = true}), told);
     assert_string_equal(exported(), before);
-    assert_string_equal(changes_of(more, (ApplyOptions){0}), told);
+    assert_string_equal(changes_of(more, (ApplyOptions){}), told);
     assert_true(fixture->model->undo_days == 3 && fixture->model->job_count == 1);
 
     int64_t revision = fixture->revision;
-    assert_string_equal(changes_of(exported(), (ApplyOptions){0}), "");
+    assert_string_equal(changes_of(exported(), (ApplyOptions){}), "");
     assert_int_equal(fixture->revision, revision);
 }
 
-static void test_enabled_stays_unless_stated(void **state)
+static void test_enabled_stays_unless_stated(void **)
 {
-    (void)state;
     assert_ok(fixture_apply(D("", "") JOB(""), &test_error));
     assert_ok(apply_job_enabled(fixture, "J", false, &test_error));
     assert_ok(fixture_apply(JOB(", retries: 1"), &test_error));
@@ -69,9 +66,8 @@ static void test_enabled_stays_unless_stated(void **state)
     assert_true(fixture->model->jobs[0].enabled);
 }
 
-static void test_a_users_table_or_view_stops_everything(void **state)
+static void test_a_users_table_or_view_stops_everything(void **)
 {
-    (void)state;
     assert_ok(sql_run(fixture->db, &test_error, "CREATE VIEW D_MEMBERS AS SELECT 1 AS mine"));
     assert_fails(fixture_apply("sources: {s: {files: x}}\n" D("", ""), &test_error),
                  "line 2: entities.d: the database already has a table or view d_members");
@@ -79,13 +75,12 @@ static void test_a_users_table_or_view_stops_everything(void **state)
     assert_query("SELECT mine FROM d_members", "1");
 }
 
-static void test_the_time_fields_column_defaults_to_overwrite_latest(void **state)
+static void test_the_time_fields_column_defaults_to_overwrite_latest(void **)
 {
-    (void)state;
     assert_ok(fixture_apply(D("a: {from: Changed At}, b: text", ""), &test_error));
     assert_ok(fixture_apply(JOB(", input: {effective: changed_at}"), &test_error));
     assert_int_equal(column("a")->on_change, ON_CHANGE_OVERWRITE_LATEST);
-    assert_ok(fixture_load("d", "id,changed at,b\nA,x,y\n", 1, NULL, &test_error));
+    assert_ok(fixture_load("d", "id,changed at,b\nA,x,y\n", 1, nullptr, &test_error));
 
     const char *later =
         D("a: text, b: text, c: text", "input: {effective: b}") JOB(", input: {effective: c}");
@@ -97,9 +92,8 @@ static void test_the_time_fields_column_defaults_to_overwrite_latest(void **stat
     }
 }
 
-static void test_an_empty_entity_may_change_in_any_way(void **state)
+static void test_an_empty_entity_may_change_in_any_way(void **)
 {
-    (void)state;
     assert_ok(fixture_apply(D("a: text", ""), &test_error));
     assert_ok(fixture_apply("settings: {high_date: 4000-01-01}", &test_error));
     assert_query("SELECT count(*) FROM d WHERE valid_to = '4000-01-01 00:00:00'", "2");
@@ -108,25 +102,23 @@ static void test_an_empty_entity_may_change_in_any_way(void **state)
     assert_query("SELECT count(n) FROM d", "0");
 }
 
-static void test_a_first_load_takes_any_header(void **state)
+static void test_a_first_load_takes_any_header(void **)
 {
-    (void)state;
     assert_ok(fixture_load("D", "ID,,Price $,Price %,2024 Q1,updated_at,d key,#\nA,,1,2,3,4,5,6\n",
                            1, "key=id", &test_error));
     assert_query(
         "SELECT id, price, price_2, \"2024_q1\", updated_at, d_key, sk_d_key FROM d_current",
         "A|1|2|3|4|5|1");
     assert_true(column("price")->optional && !column("id")->optional);
-    assert_ok(fixture_load("d", "id,run_no\nA,x\n", 2, NULL, &test_error));
+    assert_ok(fixture_load("d", "id,run_no\nA,x\n", 2, nullptr, &test_error));
     assert_query("SELECT run_no_2, run_no FROM d_current", "x|2");
     assert_fails(fixture_load("a b", "id\nA\n", 1, "key=id", &test_error), "can't be a name");
 }
 
-static void test_undo_removes_a_runs_columns_but_not_later_or_needed_ones(void **state)
+static void test_undo_removes_a_runs_columns_but_not_later_or_needed_ones(void **)
 {
-    (void)state;
     assert_ok(fixture_load("d", "id\nA\n", 1, "key=id", &test_error));
-    assert_ok(fixture_load("d", "id,a,b\nA,x,y\n", 2, NULL, &test_error));
+    assert_ok(fixture_load("d", "id,a,b\nA,x,y\n", 2, nullptr, &test_error));
     assert_ok(
         fixture_apply(D("z: {renamed_from: a}, b: text, c: {check: c <> b}", ""), &test_error));
     assert_ok(apply_undo_new_columns(fixture, "d", 2, &test_error));
@@ -147,5 +139,5 @@ int main(void)
         fixture_test(test_a_first_load_takes_any_header),
         fixture_test(test_undo_removes_a_runs_columns_but_not_later_or_needed_ones),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -4,8 +4,10 @@
 #include "tests/support/fixture.h"
 #include "tests/support/oracle.h"
 
-enum { ROUNDS = 2000, INPUTS_PER_ROUND = 10, WIDTH = ORACLE_COLUMNS + 2 };
-enum { MOST_STORED = 2 * ORACLE_DAYS };
+constexpr int ROUNDS = 2000;
+constexpr int INPUTS_PER_ROUND = 10;
+constexpr int WIDTH = ORACLE_COLUMNS + 2;
+constexpr int MOST_STORED = 2 * ORACLE_DAYS;
 
 /* What a warehouse would hold of one member. */
 typedef struct {
@@ -55,7 +57,7 @@ static bool is_edited_pin(const Edits *edits, const Pin *pin)
 
 static void apply_edits(World *world, Stored *stored, const Edits *edits)
 {
-    Stored next = {0};
+    Stored next = {};
     for (size_t i = 0; i < stored->version_count; i++) {
         if (!is_edited_version(edits, &stored->versions[i])) {
             next.versions[next.version_count++] = stored->versions[i];
@@ -148,7 +150,7 @@ static void append_day(GString *text, Instant time)
 
 static char *world_versions(const World *world)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (const Stored *stored = world->members; stored < world->members + ORACLE_MEMBERS;
          stored++) {
         for (size_t v = 0; v < stored->version_count; v++) {
@@ -200,12 +202,12 @@ static void play(const char *yaml, int start_of_time)
     }
 }
 
-static void test_any_order_gives_the_history_of_all_observations(G_GNUC_UNUSED void **state)
+static void test_any_order_gives_the_history_of_all_observations(void **)
 {
     play("entities: {" ORACLE_ENTITY "}}", 0);
 }
 
-static void test_the_same_with_a_start_of_time(G_GNUC_UNUSED void **state)
+static void test_the_same_with_a_start_of_time(void **)
 {
     play("entities: {" ORACLE_ENTITY ", first_valid_from: 2024-01-03}}", 3);
 }
@@ -216,5 +218,5 @@ int main(void)
         cmocka_unit_test(test_any_order_gives_the_history_of_all_observations),
         cmocka_unit_test(test_the_same_with_a_start_of_time),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -3,7 +3,8 @@
 #include "db/sql.h"
 #include "tests/support/connections.h"
 
-enum { TURNS = 60, ROWS = 6000 };
+constexpr int TURNS = 60;
+constexpr int ROWS = 6000;
 
 static const char *total(Db *db)
 {
@@ -27,7 +28,7 @@ static int64_t change_rows(Db *db, GRand *random)
     return added;
 }
 
-static void test_only_commits_reach_the_files(G_GNUC_UNUSED void **state)
+static void test_only_commits_reach_the_files(void **)
 {
     Db *writers[] = {connections_open_target("w.db", DB_CREATE),
                      connections_open_target("w.db", DB_WRITE)};
@@ -45,7 +46,7 @@ static void test_only_commits_reach_the_files(G_GNUC_UNUSED void **state)
         assert_ok(db_begin(db, &test_error));
         int64_t added = change_rows(db, random);
         assert_string_equal(total(db), total_of(sum + added));
-        sum += db_finish(db, g_rand_int_range(random, 0, 3), NULL) ? added : 0;
+        sum += db_finish(db, g_rand_int_range(random, 0, 3), nullptr) ? added : 0;
 
         /* While the reader holds an older state, checkpoints stop short. */
         if (turn % 8 == 0) {
@@ -63,5 +64,5 @@ static void test_only_commits_reach_the_files(G_GNUC_UNUSED void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {connections_test(test_only_commits_reach_the_files)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

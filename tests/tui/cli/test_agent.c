@@ -5,7 +5,8 @@
 #include <signal.h>
 #include <sys/wait.h>
 
-enum { POLL_MICROSECONDS = 20000, MOST_POLLS = 3000 };
+constexpr int POLL_MICROSECONDS = 20000;
+constexpr int MOST_POLLS = 3000;
 
 #define ENDLESS \
     "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) AS id FROM n"
@@ -26,9 +27,10 @@ static int agent_log;
 static void start_agent(void)
 {
     char *arguments[] = {(char *)g_getenv("STARKEEP_PROGRAM"), (char *)"--db",
-                         (char *)fixture_target(), (char *)"agent", NULL};
-    assert_ok(g_spawn_async_with_pipes(NULL, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
-                                       &agent, NULL, &agent_log, NULL, &test_error));
+                         (char *)fixture_target(), (char *)"agent", nullptr};
+    assert_ok(g_spawn_async_with_pipes(nullptr, arguments, nullptr, G_SPAWN_DO_NOT_REAP_CHILD,
+                                       nullptr, nullptr, &agent, nullptr, &agent_log, nullptr,
+                                       &test_error));
 }
 
 /* Returns its log. */
@@ -41,8 +43,8 @@ static const char *stop_agent(int signal)
     assert_int_equal(status, 0);
     g_autoptr(GIOChannel) pipe = g_io_channel_unix_new(agent_log);
     g_io_channel_set_close_on_unref(pipe, TRUE);
-    char *log = NULL;
-    assert_int_equal(g_io_channel_read_to_end(pipe, &log, &(gsize){0}, NULL), G_IO_STATUS_NORMAL);
+    char *log = nullptr;
+    assert_int_equal(g_io_channel_read_to_end(pipe, &log, &(gsize){}, nullptr), G_IO_STATUS_NORMAL);
     return folder_keep(log);
 }
 
@@ -55,7 +57,7 @@ static void await_runs(const char *runs)
     assert_query(sql, runs);
 }
 
-static void test_cancelling_a_run_leaves_the_agent_at_work(G_GNUC_UNUSED void **state)
+static void test_cancelling_a_run_leaves_the_agent_at_work(void **)
 {
     define("a", ENDLESS);
     start_agent();
@@ -71,7 +73,7 @@ static void test_cancelling_a_run_leaves_the_agent_at_work(G_GNUC_UNUSED void **
     assert_contains(program_output("starkeep --db '%s' jobs", fixture_target()), "no agent");
 }
 
-static void test_sigterm_cancels_the_run_and_leaves_it_due(G_GNUC_UNUSED void **state)
+static void test_sigterm_cancels_the_run_and_leaves_it_due(void **)
 {
     define("a", ENDLESS);
     start_agent();
@@ -82,7 +84,7 @@ static void test_sigterm_cancels_the_run_and_leaves_it_due(G_GNUC_UNUSED void **
                     ",due,");
 }
 
-static void test_a_job_is_running_while_it_reads_its_source(G_GNUC_UNUSED void **state)
+static void test_a_job_is_running_while_it_reads_its_source(void **)
 {
     define("a", "SELECT 1 AS id");
     assert_ok(fixture_apply("jobs: {a: {entity: a, source: warehouse, query: '" ENDLESS
@@ -102,7 +104,7 @@ static int end_agent(void **state)
 {
     if (agent) {
         kill(agent, SIGKILL);
-        waitpid(agent, NULL, 0);
+        waitpid(agent, nullptr, 0);
         agent = 0;
     }
     return fixture_teardown(state);
@@ -118,5 +120,5 @@ int main(void)
         cmocka_unit_test_setup_teardown(test_a_job_is_running_while_it_reads_its_source,
                                         fixture_setup, end_agent),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

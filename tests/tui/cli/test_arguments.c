@@ -2,7 +2,7 @@
 #include "tests/support/program.h"
 #include "tui/cli/commands.h"
 
-static void test_every_command_has_help_that_fits_and_is_documented(G_GNUC_UNUSED void **state)
+static void test_every_command_has_help_that_fits_and_is_documented(void **)
 {
     const char *overview = program_run(0, "--help").out;
     const char *manual = program_project_file("docs/commands.md");
@@ -11,22 +11,22 @@ static void test_every_command_has_help_that_fits_and_is_documented(G_GNUC_UNUSE
     for (const CommandEntry *entry = commands; entry->command; entry++) {
         const Command *command = entry->command;
         const char *help =
-            program_run(0, folder_keep(g_strconcat(command->name, " --help", NULL))).out;
+            program_run(0, folder_keep(g_strconcat(command->name, " --help", nullptr))).out;
         assert_string_equal(
-            program_run(0, folder_keep(g_strconcat("help ", command->name, NULL))).out, help);
+            program_run(0, folder_keep(g_strconcat("help ", command->name, nullptr))).out, help);
         assert_contains(help, "Examples:\n  starkeep ");
         assert_contains(overview, command->summary);
         assert_false(g_regex_match_simple(".{81}", help, 0, 0));
-        assert_contains(manual, folder_keep(g_strconcat("`", command->name, NULL)));
+        assert_contains(manual, folder_keep(g_strconcat("`", command->name, nullptr)));
         for (const GOptionEntry *flag = command->flags; flag && flag->long_name; flag++) {
-            assert_contains(manual, folder_keep(g_strconcat("--", flag->long_name, NULL)));
+            assert_contains(manual, folder_keep(g_strconcat("--", flag->long_name, nullptr)));
         }
     }
     assert_false(g_regex_match_simple(".{81}", overview, 0, 0));
     assert_string_equal(program_run(0, "--version").out, "starkeep " STARKEEP_VERSION "\n");
 }
 
-static void test_wrong_usage_exits_2_and_says_what_was_meant(G_GNUC_UNUSED void **state)
+static void test_wrong_usage_exits_2_and_says_what_was_meant(void **)
 {
     static const char *const cases[][2] = {
         {"lod d", "did you mean 'load'?"},
@@ -56,13 +56,13 @@ static void test_wrong_usage_exits_2_and_says_what_was_meant(G_GNUC_UNUSED void 
     assert_false(g_file_test("warehouse.db", G_FILE_TEST_EXISTS));
 }
 
-static void test_a_misplaced_url_is_not_repeated(G_GNUC_UNUSED void **state)
+static void test_a_misplaced_url_is_not_repeated(void **)
 {
     assert_null(strstr(program_run(2, "postgresql://u:secret@/d runs").err, "secret"));
     assert_null(strstr(program_run(2, "runs --bd=postgresql://u:secret@/d").err, "secret"));
 }
 
-static void test_the_flag_outranks_the_variable(G_GNUC_UNUSED void **state)
+static void test_the_flag_outranks_the_variable(void **)
 {
     folder_write("a.csv", "id\n1\n");
     assert_int_equal(program_shell("export STARKEEP_DB=env.db; starkeep load d a.csv --key id &&"
@@ -75,7 +75,7 @@ static void test_the_flag_outranks_the_variable(G_GNUC_UNUSED void **state)
     program_run(1, "runs");
 }
 
-static void test_keys_may_look_like_flags(G_GNUC_UNUSED void **state)
+static void test_keys_may_look_like_flags(void **)
 {
     folder_write("a.csv", "id,v\n-5,minus\n--all,dashes\nZoë,accent\n");
     program_run(0, "load d a.csv --key id");
@@ -93,5 +93,5 @@ int main(void)
         folder_test(test_the_flag_outranks_the_variable),
         folder_test(test_keys_may_look_like_flags),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -17,7 +17,7 @@ static void load_two_days(void)
     assert_contains(outcome.err, "starkeep rejects d");
 }
 
-static void test_only_what_succeeds_creates_a_warehouse(G_GNUC_UNUSED void **state)
+static void test_only_what_succeeds_creates_a_warehouse(void **)
 {
     folder_write("a.csv", "id,v\n1,x\n");
     folder_write("bad.yml", "entities: {d: {kind: dimension, key: [none], columns: {id: text}}}");
@@ -33,7 +33,7 @@ static void test_only_what_succeeds_creates_a_warehouse(G_GNUC_UNUSED void **sta
     assert_string_equal(program_shell("ls").out, "a.csv\nbad.yml\ngood.yml\n");
 }
 
-static void test_tables_are_in_the_zone_and_json_in_utc(G_GNUC_UNUSED void **state)
+static void test_tables_are_in_the_zone_and_json_in_utc(void **)
 {
     load_two_days();
     const char *table = program_run(0, "history d 1").out;
@@ -47,7 +47,7 @@ static void test_tables_are_in_the_zone_and_json_in_utc(G_GNUC_UNUSED void **sta
     assert_contains(program_run(0, "history d 9").err, "no member");
 }
 
-static void test_diff_tells_what_a_run_did(G_GNUC_UNUSED void **state)
+static void test_diff_tells_what_a_run_did(void **)
 {
     load_two_days();
     const char *table = program_run(0, "diff 2").out;
@@ -62,7 +62,7 @@ static void test_diff_tells_what_a_run_did(G_GNUC_UNUSED void **state)
     assert_contains(program_run(1, "diff 2").err, "undone");
 }
 
-static void test_rejects_are_listed_and_recycled(G_GNUC_UNUSED void **state)
+static void test_rejects_are_listed_and_recycled(void **)
 {
     load_two_days();
     const char *json = program_run(0, "rejects d --format json").out;
@@ -76,7 +76,7 @@ static void test_rejects_are_listed_and_recycled(G_GNUC_UNUSED void **state)
     assert_contains(program_run(0, "discard d").out, "0 rejects");
 }
 
-static void test_a_failure_outweighs_rejects(G_GNUC_UNUSED void **state)
+static void test_a_failure_outweighs_rejects(void **)
 {
     load_two_days();
     folder_write("e_2024-01-06.csv", "id,town\n1,x\n");
@@ -86,7 +86,7 @@ static void test_a_failure_outweighs_rejects(G_GNUC_UNUSED void **state)
     assert_contains(outcome.out, "run 4");
 }
 
-static void test_what_cannot_be_undone_needs_yes(G_GNUC_UNUSED void **state)
+static void test_what_cannot_be_undone_needs_yes(void **)
 {
     load_two_days();
     assert_contains(program_run(1, "reset d").err, "--yes");
@@ -102,14 +102,14 @@ static void test_what_cannot_be_undone_needs_yes(G_GNUC_UNUSED void **state)
     assert_contains(program_run(0, "--db copy.db check").out, "d: 4 rows, 0 faults");
 }
 
-static void test_export_applies_unchanged(G_GNUC_UNUSED void **state)
+static void test_export_applies_unchanged(void **)
 {
     load_two_days();
     program_run(0, "export > again.yml");
     assert_string_equal(program_run(0, "apply again.yml").out, "The model is unchanged.\n");
 }
 
-static void test_other_programs_record_runs(G_GNUC_UNUSED void **state)
+static void test_other_programs_record_runs(void **)
 {
     load_two_days();
     program_run(1, "mapping begin M_X");
@@ -122,7 +122,7 @@ static void test_other_programs_record_runs(G_GNUC_UNUSED void **state)
     assert_contains(program_run(0, "runs").out, "no ␛[1m extract");
 }
 
-static void test_lost_output_is_one_line(G_GNUC_UNUSED void **state)
+static void test_lost_output_is_one_line(void **)
 {
     program_shell("(echo id; seq 20000) > a.csv");
     program_run(0, "load d - --key id < a.csv");
@@ -134,7 +134,7 @@ static void test_lost_output_is_one_line(G_GNUC_UNUSED void **state)
 }
 
 /* The load reads a pipe that stays open, so it can end only by being stopped. */
-static void test_a_signal_cancels_a_load_that_another_waits_for(G_GNUC_UNUSED void **state)
+static void test_a_signal_cancels_a_load_that_another_waits_for(void **)
 {
     load_two_days();
     Outcome outcome =
@@ -148,7 +148,7 @@ static void test_a_signal_cancels_a_load_that_another_waits_for(G_GNUC_UNUSED vo
     assert_contains(program_run(0, "runs").out, "cancelled");
 }
 
-static void test_the_demo_keeps_to_its_own_place(G_GNUC_UNUSED void **state)
+static void test_the_demo_keeps_to_its_own_place(void **)
 {
     load_two_days();
     const char *runs = program_run(0, "runs").out;
@@ -175,5 +175,5 @@ int main(void)
         folder_test(test_a_signal_cancels_a_load_that_another_waits_for),
         folder_test(test_the_demo_keeps_to_its_own_place),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -9,17 +9,17 @@ static void run_example(const char *name)
     assert_string_equal(printed, program_project_file(expected));
 }
 
-static void test_accounts(G_GNUC_UNUSED void **state)
+static void test_accounts(void **)
 {
     run_example("accounts");
 }
 
-static void test_readings(G_GNUC_UNUSED void **state)
+static void test_readings(void **)
 {
     run_example("readings");
 }
 
-static void test_calendar(G_GNUC_UNUSED void **state)
+static void test_calendar(void **)
 {
     run_example("calendar");
 }
@@ -31,5 +31,5 @@ int main(void)
         folder_test(test_readings),
         folder_test(test_calendar),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

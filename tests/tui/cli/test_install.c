@@ -9,7 +9,7 @@ static void install_files(const char *action)
                    action);
 }
 
-static void test_it_runs_where_it_is_installed_and_leaves_nothing(G_GNUC_UNUSED void **state)
+static void test_it_runs_where_it_is_installed_and_leaves_nothing(void **)
 {
     install_files("install");
     assert_contains(program_output("'stage d/opt/s/bin/starkeep' demo"), "The demo is ready");
@@ -20,7 +20,7 @@ static void test_it_runs_where_it_is_installed_and_leaves_nothing(G_GNUC_UNUSED 
     assert_string_equal(program_output("find 'stage d' -type f"), "");
 }
 
-static void test_the_man_page_has_every_command(G_GNUC_UNUSED void **state)
+static void test_the_man_page_has_every_command(void **)
 {
     program_run(0, "help --man > page");
     assert_string_equal(program_output("groff -man -ww -z page 2>&1"), "");
@@ -34,7 +34,7 @@ static void test_the_man_page_has_every_command(G_GNUC_UNUSED void **state)
     }
 }
 
-static void test_both_shells_complete_a_line(G_GNUC_UNUSED void **state)
+static void test_both_shells_complete_a_line(void **)
 {
     static const char *const cases[][2] = {
         {"rec", "recycle"},
@@ -81,5 +81,5 @@ int main(void)
         folder_test(test_the_man_page_has_every_command),
         folder_test(test_both_shells_complete_a_line),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

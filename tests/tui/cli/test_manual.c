@@ -8,7 +8,7 @@
 static GPtrArray *code_blocks(const char *page, const char *language)
 {
     g_auto(GStrv) parts = g_strsplit(program_project_file(page), "```", -1);
-    g_autofree char *opening = g_strconcat(language, "\n", NULL);
+    g_autofree char *opening = g_strconcat(language, "\n", nullptr);
     GPtrArray *blocks = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 1; i < g_strv_length(parts); i += 2) {
         if (g_str_has_prefix(parts[i], opening)) {
@@ -33,14 +33,14 @@ static const char *run_first_script(const char *page)
 /* Calls `check` with the first group of each match of `pattern` on each page. */
 static void for_each_match(const char *pattern, void (*check)(const char *page, const char *text))
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, nullptr);
     g_auto(GStrv) pages = g_strsplit(
         program_output("cd \"$PROJECT\"; ls *.md docs/*.md | xargs printf '%%s '"), " ", -1);
     int matches = 0;
     for (char **page = pages; **page; page++) {
-        g_autoptr(GMatchInfo) match = NULL;
+        g_autoptr(GMatchInfo) match = nullptr;
         for (g_regex_match(regex, program_project_file(*page), 0, &match);
-             g_match_info_matches(match); g_match_info_next(match, NULL), matches++) {
+             g_match_info_matches(match); g_match_info_next(match, nullptr), matches++) {
             check(*page, folder_keep(g_match_info_fetch(match, 1)));
         }
     }
@@ -54,7 +54,7 @@ static void apply_model(const char *page, const char *yaml)
     program_output("starkeep --db %s.db apply model.yml", folder_keep(g_path_get_basename(page)));
 }
 
-static void test_every_model_applies(G_GNUC_UNUSED void **state)
+static void test_every_model_applies(void **)
 {
     for_each_match("^```yaml\n((?:settings|sources|entities|jobs|flows):[^`]*)```", apply_model);
 }
@@ -62,8 +62,8 @@ static void test_every_model_applies(G_GNUC_UNUSED void **state)
 /* Unknown commands and flags are refused before `--help` is answered. */
 static void parse_command(const char *page, const char *line)
 {
-    g_auto(GStrv) words = NULL;
-    assert_ok(g_shell_parse_argv(line, NULL, &words, &test_error));
+    g_auto(GStrv) words = nullptr;
+    assert_ok(g_shell_parse_argv(line, nullptr, &words, &test_error));
     g_autoptr(GString) quoted = g_string_new("--help");
     for (size_t i = 0; words[i]; i++) {
         g_string_append_printf(quoted, " %s", folder_keep(g_shell_quote(words[i])));
@@ -71,7 +71,7 @@ static void parse_command(const char *page, const char *line)
     program_output("starkeep %s # in %s", quoted->str, page);
 }
 
-static void test_every_command_line_is_known(G_GNUC_UNUSED void **state)
+static void test_every_command_line_is_known(void **)
 {
     for_each_match(
         "(?:^ *|[`(]|\\$ |build/)starkeep ([-a-z](?:'[^'\n]*'|\"[^\"\n]*\"|\\\\\n|[^`|&;#<>)\n])*)",
@@ -82,7 +82,8 @@ static void follow_link(const char *page, const char *link)
 {
     g_auto(GStrv) parts = g_strsplit(link, "#", 2);
     g_autofree char *folder = g_path_get_dirname(page);
-    g_autofree char *path = *parts[0] ? g_build_filename(folder, parts[0], NULL) : g_strdup(page);
+    g_autofree char *path =
+        *parts[0] ? g_build_filename(folder, parts[0], nullptr) : g_strdup(page);
     if (!g_file_test(program_project_path(path), G_FILE_TEST_EXISTS)) {
         fail_msg("%s links to %s, which isn't there", page, link);
     }
@@ -93,24 +94,24 @@ static void follow_link(const char *page, const char *link)
     }
 }
 
-static void test_every_link_leads_somewhere(G_GNUC_UNUSED void **state)
+static void test_every_link_leads_somewhere(void **)
 {
     for_each_match("\\]\\(([^):]+)\\)", follow_link);
 }
 
-static void test_an_installation_can_be_tried(G_GNUC_UNUSED void **state)
+static void test_an_installation_can_be_tried(void **)
 {
     assert_contains(run_first_script("docs/install.md"), "0 faults");
 }
 
-static void test_another_program_records_its_run(G_GNUC_UNUSED void **state)
+static void test_another_program_records_its_run(void **)
 {
     program_output("echo 'sources: {drops: {files: .}}' > m.yml; starkeep apply m.yml");
     run_first_script("docs/commands.md");
     assert_contains(program_run(0, "runs").out, "validation failed");
 }
 
-static void test_a_dbt_snapshot_moves_over(G_GNUC_UNUSED void **state)
+static void test_a_dbt_snapshot_moves_over(void **)
 {
     folder_write("customer_snapshot.csv", first_block("docs/dbt.md", "csv"));
     folder_write("model.yml", first_block("docs/dbt.md", "yaml"));
@@ -138,7 +139,7 @@ static int64_t cents(const Batch *rows, size_t count)
     return llround(sum * 100);
 }
 
-static void test_the_reports_run_on_the_demo(G_GNUC_UNUSED void **state)
+static void test_the_reports_run_on_the_demo(void **)
 {
     program_run(0, "--db demo.db demo");
     g_autoptr(Warehouse) demo = warehouse_open("demo.db", DB_READ, &test_error);
@@ -168,5 +169,5 @@ int main(void)
         folder_test(test_a_dbt_snapshot_moves_over),
         folder_test(test_the_reports_run_on_the_demo),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -6,12 +6,12 @@
 static const DbColumn columns[] = {{"name", {.kind = VALUE_TEXT}},
                                    {"amount", {VALUE_DECIMAL, 30, 2}},
                                    {"at", {.kind = VALUE_TIMESTAMP}}};
-static const DbTable shape = {NULL, columns, G_N_ELEMENTS(columns)};
+static const DbTable shape = {nullptr, columns, G_N_ELEMENTS(columns)};
 
 static const char *written(const DbTable *table, OutputOptions options, const Value *values,
                            size_t count)
 {
-    char *text = NULL;
+    char *text = nullptr;
     size_t length = 0;
     FILE *file = open_memstream(&text, &length);
     g_autoptr(Output) output = output_new(file, table, &options);
@@ -34,25 +34,26 @@ static const char *sample(OutputFormat format)
     return written(&shape, (OutputOptions){.format = format}, values, G_N_ELEMENTS(values));
 }
 
-static void test_json_is_exact(G_GNUC_UNUSED void **state)
+static void test_json_is_exact(void **)
 {
     assert_string_equal(
         sample(OUTPUT_JSON),
         "[\n{\"name\":\"東京 \\\"a\\\",\\n\\u001b\",\"amount\":-1.50,\"at\":\"1970-01-01 "
         "00:00:00\"},\n{\"name\":null,\"amount\":12345678901234567890.01,\"at\":null}\n]\n");
-    assert_string_equal(written(&shape, (OutputOptions){.format = OUTPUT_JSON}, NULL, 0), "[]\n");
+    assert_string_equal(written(&shape, (OutputOptions){.format = OUTPUT_JSON}, nullptr, 0),
+                        "[]\n");
 }
 
-static void test_csv_quotes_what_needs_it(G_GNUC_UNUSED void **state)
+static void test_csv_quotes_what_needs_it(void **)
 {
     assert_string_equal(sample(OUTPUT_CSV), "name,amount,at\n"
                                             "\"東京 \"\"a\"\",\n\x1b\",-1.50,1970-01-01 00:00:00\n"
                                             ",12345678901234567890.01,\n");
 }
 
-static void test_csv_guards_formulas_unless_raw(G_GNUC_UNUSED void **state)
+static void test_csv_guards_formulas_unless_raw(void **)
 {
-    const DbTable names = {NULL, columns, 1};
+    const DbTable names = {nullptr, columns, 1};
     const Value values[] = {value_text("=1+1"), value_text(" @x"),  value_text("-2+3"),
                             value_text("-2.5"), value_text("a;=1"), value_text("+1,2")};
     OutputOptions options = {.format = OUTPUT_CSV};
@@ -62,7 +63,7 @@ static void test_csv_guards_formulas_unless_raw(G_GNUC_UNUSED void **state)
     assert_string_equal(written(&names, options, values, 3), "name\n=1+1\n @x\n-2+3\n");
 }
 
-static void test_a_table_aligns_by_cells(G_GNUC_UNUSED void **state)
+static void test_a_table_aligns_by_cells(void **)
 {
     text_use_locale("C.UTF-8");
     assert_string_equal(sample(OUTPUT_TABLE),
@@ -71,24 +72,24 @@ static void test_a_table_aligns_by_cells(G_GNUC_UNUSED void **state)
                         "∅            12345678901234567890.01  ∅\n");
 }
 
-static void test_a_long_table_loses_nothing(G_GNUC_UNUSED void **state)
+static void test_a_long_table_loses_nothing(void **)
 {
-    enum { ROWS = 3000 };
+    constexpr int ROWS = 3000;
     g_autofree Value *values = g_new(Value, ROWS);
     for (size_t i = 0; i < ROWS; i++) {
         values[i] = value_text(i < ROWS - 1 ? "x" : "wider than all before it");
     }
-    const char *text = written(&(DbTable){NULL, columns, 1}, (OutputOptions){0}, values, ROWS);
+    const char *text = written(&(DbTable){nullptr, columns, 1}, (OutputOptions){}, values, ROWS);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     assert_int_equal(g_strv_length(lines), ROWS + 2);
     assert_string_equal(lines[ROWS], "wider than all before it");
 }
 
-static void test_a_full_disk_is_an_error(G_GNUC_UNUSED void **state)
+static void test_a_full_disk_is_an_error(void **)
 {
     FILE *file = fopen("/dev/full", "w");
     assert_non_null(file);
-    g_autoptr(Output) output = output_new(file, &shape, &(OutputOptions){0});
+    g_autoptr(Output) output = output_new(file, &shape, &(OutputOptions){});
     assert_fails(output_finish(output, &test_error), "No space left");
     (void)fclose(file);
 }
@@ -103,5 +104,5 @@ int main(void)
         folder_test(test_a_long_table_loses_nothing),
         folder_test(test_a_full_disk_is_an_error),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

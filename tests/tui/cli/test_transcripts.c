@@ -5,7 +5,7 @@
 static void replay(const char *page)
 {
     g_auto(GStrv) lines = g_strsplit(program_project_file(page), "\n", -1);
-    g_autoptr(GString) script = g_string_new(NULL), printed = g_string_new(NULL);
+    g_autoptr(GString) script = g_string_new(nullptr), printed = g_string_new(nullptr);
     bool inside = false;
     for (char **line = lines; *line; line++) {
         if (g_str_has_prefix(*line, "```")) {
@@ -19,12 +19,12 @@ static void replay(const char *page)
     assert_string_equal(program_output("%s", script->str), printed->str);
 }
 
-static void test_the_examples_of_history(G_GNUC_UNUSED void **state)
+static void test_the_examples_of_history(void **)
 {
     replay("docs/history.md");
 }
 
-static void test_the_example_of_a_reject(G_GNUC_UNUSED void **state)
+static void test_the_example_of_a_reject(void **)
 {
     replay("docs/rejects.md");
 }
@@ -35,5 +35,5 @@ int main(void)
         folder_test(test_the_examples_of_history),
         folder_test(test_the_example_of_a_reject),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -14,7 +14,7 @@ static void tour(void (*look)(void))
     star_load();
     assert_ok(fixture_load("customer", "id,city,age\nD4,Zoë\x1b[2J,ten\n", 12, "feed=changes",
                            &test_error));
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     g_auto(GStrv) keys = g_strsplit(TOUR, " ", -1);
     for (char **key = keys; *key; key++) {
         driver_press(*key);
@@ -38,7 +38,7 @@ static void draw_at_every_size(void)
     driver_resize(80, 24);
 }
 
-static void test_every_view_fits_any_size(G_GNUC_UNUSED void **state)
+static void test_every_view_fits_any_size(void **)
 {
     tour(draw_at_every_size);
 }
@@ -57,7 +57,7 @@ static void draw_in_ascii(void)
     text_use_locale("C.UTF-8");
 }
 
-static void test_every_view_draws_in_ascii(G_GNUC_UNUSED void **state)
+static void test_every_view_draws_in_ascii(void **)
 {
     tour(draw_in_ascii);
 }
@@ -77,15 +77,15 @@ static void check_keys_are_distinct(void)
     }
 }
 
-static void test_no_key_has_two_meanings_in_one_view(G_GNUC_UNUSED void **state)
+static void test_no_key_has_two_meanings_in_one_view(void **)
 {
     tour(check_keys_are_distinct);
 }
 
-static void test_read_only_says_why_and_changes_nothing(G_GNUC_UNUSED void **state)
+static void test_read_only_says_why_and_changes_nothing(void **)
 {
     star_load();
-    driver_open(NULL, true);
+    driver_open(nullptr, true);
     driver_press("2 R");
     assert_shows("Empty the entity: read-only");
     driver_press("y 4 u y ?");
@@ -93,10 +93,10 @@ static void test_read_only_says_why_and_changes_nothing(G_GNUC_UNUSED void **sta
     assert_query("SELECT count(*) FROM customer_current", "3");
 }
 
-static void test_a_paste_is_text_and_never_keys(G_GNUC_UNUSED void **state)
+static void test_a_paste_is_text_and_never_keys(void **)
 {
     star_load();
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press("2");
     driver_paste("Ryq");
     assert_shows("the paste was ignored");
@@ -107,25 +107,25 @@ static void test_a_paste_is_text_and_never_keys(G_GNUC_UNUSED void **state)
     assert_query("SELECT count(*) FROM customer_current", "3");
 }
 
-static void test_each_screen_keeps_its_place_and_filter(G_GNUC_UNUSED void **state)
+static void test_each_screen_keeps_its_place_and_filter(void **)
 {
     star_load();
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press("4 / c u s t Enter j Enter 2 4");
     assert_shows("Runs › run 2");
     driver_press("Esc");
     assert_shows("/cust · 3 of 4");
     assert_contains(driver_selected(), "▸ 2 ");
-    assert_ok(fixture_load("customer", "id,city,age\nA1,Graz,30\n", 12, NULL, &test_error));
+    assert_ok(fixture_load("customer", "id,city,age\nA1,Graz,30\n", 12, nullptr, &test_error));
     driver_await("/cust · 4 of 5");
     assert_contains(driver_selected(), "▸ 2 ");
 }
 
-static void test_keys_answer_under_the_write_lock_and_a_change_waits(G_GNUC_UNUSED void **state)
+static void test_keys_answer_under_the_write_lock_and_a_change_waits(void **)
 {
     star_load();
-    driver_open(NULL, false);
-    assert_ok(warehouse_lock(fixture, NULL, &test_error) && db_begin(fixture->db, &test_error) &&
+    driver_open(nullptr, false);
+    assert_ok(warehouse_lock(fixture, nullptr, &test_error) && db_begin(fixture->db, &test_error) &&
               db_run(fixture->db, "UPDATE customer SET age = 1", DB_NO_ARGS, &test_error));
     driver_press("2 j R");
     driver_press_only("y k Enter");
@@ -139,10 +139,10 @@ static void test_keys_answer_under_the_write_lock_and_a_change_waits(G_GNUC_UNUS
     driver_await("Emptied sales of 4 rows");
 }
 
-static void test_esc_cancels_a_slow_filter(G_GNUC_UNUSED void **state)
+static void test_esc_cancels_a_slow_filter(void **)
 {
     star_load();
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press("2 Enter w");
     driver_type("age < (with recursive n(i) as (select 1 union all select 1 from n) select "
                 "count(*) from n)");
@@ -159,10 +159,10 @@ static void click(int x, int y)
     driver_settle();
 }
 
-static void test_clicks_choose_screens_and_rows(G_GNUC_UNUSED void **state)
+static void test_clicks_choose_screens_and_rows(void **)
 {
     star_load();
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     click(15, 0);
     click(4, 4);
     assert_contains(driver_selected(), "sales");
@@ -170,18 +170,18 @@ static void test_clicks_choose_screens_and_rows(G_GNUC_UNUSED void **state)
     assert_shows("Entities › sales");
 }
 
-static void test_times_are_in_the_warehouses_zone(G_GNUC_UNUSED void **state)
+static void test_times_are_in_the_warehouses_zone(void **)
 {
     assert_ok(fixture_apply("settings: {timezone: Asia/Tokyo}", &test_error));
     assert_ok(fixture_load("t", "k\nK1\n", 1, "key=k", &test_error));
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press("2 Enter");
     assert_contains(driver_selected(), "K1 2024-01-01 09:00:00 open");
 }
 
 /* Half of the keys don't wait for the one before. Those that write files, start an agent or
  * suspend are left out. */
-static void test_random_keys_leave_a_sound_warehouse(G_GNUC_UNUSED void **state)
+static void test_random_keys_leave_a_sound_warehouse(void **)
 {
     g_auto(GStrv) keys =
         g_strsplit("1 2 2 3 4 4 5 6 Enter Enter Enter Enter Esc Esc Esc j j k l l h g G PgDn / "
@@ -191,14 +191,14 @@ static void test_random_keys_leave_a_sound_warehouse(G_GNUC_UNUSED void **state)
     star_load();
     assert_ok(fixture_load("customer", "id,city,age\nD4,Graz,ten\nE5\n", 12, "feed=changes",
                            &test_error));
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     for (int i = 0; i < 2000; i++) {
         const char *key = keys[g_rand_int_range(random, 0, (int)g_strv_length(keys))];
         (g_rand_boolean(random) ? driver_press : driver_press_only)(key);
         assert_shows("Overview");
     }
     driver_settle();
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press("6 r");
     assert_shows("0 findings");
 }
@@ -218,5 +218,5 @@ int main(void)
         driver_test(test_times_are_in_the_warehouses_zone),
         driver_test(test_random_keys_leave_a_sound_warehouse),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

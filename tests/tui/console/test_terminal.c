@@ -7,7 +7,7 @@
 static const char *tmux(const char *command)
 {
     Outcome outcome = program_shell(folder_keep(g_strconcat(
-        "LC_ALL=C.UTF-8 SHELL=/bin/sh tmux -u -f /dev/null -S socket ", command, NULL)));
+        "LC_ALL=C.UTF-8 SHELL=/bin/sh tmux -u -f /dev/null -S socket ", command, nullptr)));
     assert_string_equal(outcome.err, "");
     return outcome.out;
 }
@@ -49,7 +49,7 @@ static void assert_restored(const char *status)
                         "0 1 0\n");
 }
 
-static void test_quitting_restores_the_terminal(G_GNUC_UNUSED void **state)
+static void test_quitting_restores_the_terminal(void **)
 {
     open_console("");
     tmux("send-keys M");
@@ -58,28 +58,28 @@ static void test_quitting_restores_the_terminal(G_GNUC_UNUSED void **state)
     assert_restored("0");
 }
 
-static void test_being_ended_restores_the_terminal(G_GNUC_UNUSED void **state)
+static void test_being_ended_restores_the_terminal(void **)
 {
     open_console("");
     program_shell("kill -TERM $(cat pid)");
     assert_restored("143");
 }
 
-static void test_a_crash_restores_the_terminal(G_GNUC_UNUSED void **state)
+static void test_a_crash_restores_the_terminal(void **)
 {
     open_console("ulimit -c 0;");
     program_shell("kill -ABRT $(cat pid)");
     assert_restored("134");
 }
 
-static void test_a_waiting_change_outlives_the_terminal(G_GNUC_UNUSED void **state)
+static void test_a_waiting_change_outlives_the_terminal(void **)
 {
     open_console("");
     tmux("send-keys 2");
     await("MEMBERS");
     tmux("send-keys R");
     await("Empty customer");
-    assert_ok(warehouse_lock(fixture, NULL, &test_error));
+    assert_ok(warehouse_lock(fixture, nullptr, &test_error));
     tmux("send-keys y");
     await("waiting for a load");
     tmux("kill-server");
@@ -87,7 +87,7 @@ static void test_a_waiting_change_outlives_the_terminal(G_GNUC_UNUSED void **sta
     assert_eventually(strcmp(fixture_query("SELECT count(*) FROM customer_current"), "0") == 0);
 }
 
-static void test_esc_needs_no_further_key_and_arrows_work(G_GNUC_UNUSED void **state)
+static void test_esc_needs_no_further_key_and_arrows_work(void **)
 {
     open_console("");
     tmux("send-keys 2");
@@ -98,7 +98,7 @@ static void test_esc_needs_no_further_key_and_arrows_work(G_GNUC_UNUSED void **s
     await("MEMBERS");
 }
 
-static void test_an_unknown_key_does_nothing(G_GNUC_UNUSED void **state)
+static void test_an_unknown_key_does_nothing(void **)
 {
     open_console("");
     tmux("send-keys 2");
@@ -109,7 +109,7 @@ static void test_an_unknown_key_does_nothing(G_GNUC_UNUSED void **state)
     await("Entities › customer");
 }
 
-static void test_a_tap_selects_a_row(G_GNUC_UNUSED void **state)
+static void test_a_tap_selects_a_row(void **)
 {
     open_console("TERM=xterm-256color");
     tmux("send-keys 2 M");
@@ -118,7 +118,7 @@ static void test_a_tap_selects_a_row(G_GNUC_UNUSED void **state)
     await("▸ sales");
 }
 
-static void test_a_paste_never_runs_as_keys(G_GNUC_UNUSED void **state)
+static void test_a_paste_never_runs_as_keys(void **)
 {
     open_console("");
     tmux("set-buffer '2Ryq' ';' paste-buffer -p");
@@ -130,7 +130,7 @@ static void test_a_paste_never_runs_as_keys(G_GNUC_UNUSED void **state)
     assert_query("SELECT count(*) FROM customer_current", "3");
 }
 
-static void test_a_resize_is_drawn_at_once(G_GNUC_UNUSED void **state)
+static void test_a_resize_is_drawn_at_once(void **)
 {
     open_console("");
     tmux("resize-window -x 2 -y 1 ';' send-keys 4");
@@ -139,7 +139,7 @@ static void test_a_resize_is_drawn_at_once(G_GNUC_UNUSED void **state)
     await("SLICE");
 }
 
-static void test_no_color_and_ascii(G_GNUC_UNUSED void **state)
+static void test_no_color_and_ascii(void **)
 {
     open_console("NO_COLOR=1 LC_ALL=C");
     tmux("send-keys 4");
@@ -164,5 +164,5 @@ int main(void)
         terminal_test(test_a_resize_is_drawn_at_once),
         terminal_test(test_no_color_and_ascii),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

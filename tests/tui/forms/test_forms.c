@@ -18,8 +18,8 @@ static void open_model(bool read_only)
                       "  copy: {entity: sales, source: warehouse, table: customer_current}\n"
                       "flows: {both: [nightly, copy]}",
                       &test_error) &&
-        fixture_load("customer", "id,city\n1,Oslo\n", 1, NULL, &test_error));
-    driver_open(NULL, read_only);
+        fixture_load("customer", "id,city\n1,Oslo\n", 1, nullptr, &test_error));
+    driver_open(nullptr, read_only);
 }
 
 static void edit(const char *screen, const char *row)
@@ -39,14 +39,14 @@ static void add_unfolded(GString *seen)
     driver_press("Esc");
 }
 
-static void test_every_setting_has_a_row(G_GNUC_UNUSED void **state)
+static void test_every_setting_has_a_row(void **)
 {
     static const char *const rows[][2] = {{"2", "customer"}, {"2", "days"}, {"2", "sales"},
                                           {"3", "nightly"},  {"3", "copy"}, {"3", "both"},
                                           {"7", "drops"}};
     open_model(false);
     driver_resize(100, 160);
-    g_autoptr(GString) seen = g_string_new(NULL);
+    g_autoptr(GString) seen = g_string_new(nullptr);
     driver_press("S");
     add_unfolded(seen);
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
@@ -65,7 +65,7 @@ static void test_every_setting_has_a_row(G_GNUC_UNUSED void **state)
     }
 }
 
-static void test_a_wrong_field_is_explained_and_not_left(G_GNUC_UNUSED void **state)
+static void test_a_wrong_field_is_explained_and_not_left(void **)
 {
     open_model(false);
     edit("3", "nightly");
@@ -81,7 +81,7 @@ static void test_a_wrong_field_is_explained_and_not_left(G_GNUC_UNUSED void **st
     assert_hides("edit nightly");
 }
 
-static void test_leaving_a_changed_form_asks(G_GNUC_UNUSED void **state)
+static void test_leaving_a_changed_form_asks(void **)
 {
     open_model(false);
     edit("3", "nightly");
@@ -99,7 +99,7 @@ static void test_leaving_a_changed_form_asks(G_GNUC_UNUSED void **state)
     assert_stored("jobs.nightly.retries", "");
 }
 
-static void test_saving_shows_the_change_and_stores_it_once_agreed(G_GNUC_UNUSED void **state)
+static void test_saving_shows_the_change_and_stores_it_once_agreed(void **)
 {
     open_model(false);
     edit("3", "nightly");
@@ -119,7 +119,7 @@ static void test_saving_shows_the_change_and_stores_it_once_agreed(G_GNUC_UNUSED
     assert_stored("jobs.nightly.enabled", "");
 }
 
-static void test_saving_warns_of_a_query_that_fails(G_GNUC_UNUSED void **state)
+static void test_saving_warns_of_a_query_that_fails(void **)
 {
     open_model(false);
     edit("3", "copy");
@@ -129,7 +129,7 @@ static void test_saving_warns_of_a_query_that_fails(G_GNUC_UNUSED void **state)
     assert_contains(driver_line("The preview failed"), "warehouse");
 }
 
-static void test_a_refused_save_keeps_the_form(G_GNUC_UNUSED void **state)
+static void test_a_refused_save_keeps_the_form(void **)
 {
     open_model(false);
     edit("2", "customer");
@@ -149,8 +149,7 @@ static void test_a_refused_save_keeps_the_form(G_GNUC_UNUSED void **state)
     assert_contains(driver_selected(), "✗ start");
 }
 
-static void
-test_a_save_waits_for_the_lock_and_keeps_what_changed_meanwhile(G_GNUC_UNUSED void **state)
+static void test_a_save_waits_for_the_lock_and_keeps_what_changed_meanwhile(void **)
 {
     open_model(false);
     edit("2", "customer");
@@ -159,7 +158,7 @@ test_a_save_waits_for_the_lock_and_keeps_what_changed_meanwhile(G_GNUC_UNUSED vo
     driver_type("age");
     driver_press("Enter");
     filling_set("type", "integer");
-    assert_ok(warehouse_lock(fixture, NULL, &test_error));
+    assert_ok(warehouse_lock(fixture, nullptr, &test_error));
     driver_press("^S");
     driver_press_only("Enter");
     driver_await("waiting for a load to end");
@@ -180,7 +179,7 @@ static void leave_a_waiting_save(void)
     open_model(false);
     edit("3", "nightly");
     filling_set("retries", "7");
-    assert_ok(warehouse_lock(fixture, NULL, &test_error));
+    assert_ok(warehouse_lock(fixture, nullptr, &test_error));
     driver_press("^S");
     driver_press_only("Enter");
     driver_await("waiting for a load to end");
@@ -188,7 +187,7 @@ static void leave_a_waiting_save(void)
     assert_hides("retries");
 }
 
-static void test_a_save_that_was_left_is_written(G_GNUC_UNUSED void **state)
+static void test_a_save_that_was_left_is_written(void **)
 {
     leave_a_waiting_save();
     warehouse_unlock(fixture);
@@ -197,7 +196,7 @@ static void test_a_save_that_was_left_is_written(G_GNUC_UNUSED void **state)
     assert_stored("jobs.nightly.retries", "7");
 }
 
-static void test_a_save_that_was_left_and_fails_keeps_its_edits(G_GNUC_UNUSED void **state)
+static void test_a_save_that_was_left_and_fails_keeps_its_edits(void **)
 {
     leave_a_waiting_save();
     driver_press_only("4");
@@ -211,7 +210,7 @@ static void test_a_save_that_was_left_and_fails_keeps_its_edits(G_GNUC_UNUSED vo
     assert_stored("jobs.nightly.retries", "7");
 }
 
-static void test_a_renamed_column_keeps_its_data_and_its_field(G_GNUC_UNUSED void **state)
+static void test_a_renamed_column_keeps_its_data_and_its_field(void **)
 {
     open_model(false);
     driver_press("2 c j e Up");
@@ -224,7 +223,7 @@ static void test_a_renamed_column_keeps_its_data_and_its_field(G_GNUC_UNUSED voi
     assert_stored("entities.customer.columns.town", "type: text, from: city");
 }
 
-static void test_a_folder_is_offered_with_its_number_of_files(G_GNUC_UNUSED void **state)
+static void test_a_folder_is_offered_with_its_number_of_files(void **)
 {
     open_model(false);
     edit("7", "drops");
@@ -233,7 +232,7 @@ static void test_a_folder_is_offered_with_its_number_of_files(G_GNUC_UNUSED void
     assert_shows("take this folder, with 1 file");
 }
 
-static void test_a_run_is_summed_up_in_a_line(G_GNUC_UNUSED void **state)
+static void test_a_run_is_summed_up_in_a_line(void **)
 {
     open_model(false);
     jobs_drop_file("incoming/c_2024-01-01.csv", "id,city\n1,Oslo\n");
@@ -248,7 +247,7 @@ static void test_a_run_is_summed_up_in_a_line(G_GNUC_UNUSED void **state)
     assert_shows("Run of nightly ended. 1 read, 1 inserted, 1 closed");
 }
 
-static void test_a_paste_is_text(G_GNUC_UNUSED void **state)
+static void test_a_paste_is_text(void **)
 {
     open_model(false);
     edit("3", "copy");
@@ -269,7 +268,7 @@ static void test_a_paste_is_text(G_GNUC_UNUSED void **state)
                                "customer_current\nwhere id > 0, on_failure: echo y");
 }
 
-static void test_sql_is_written_in_lines_or_in_the_editor(G_GNUC_UNUSED void **state)
+static void test_sql_is_written_in_lines_or_in_the_editor(void **)
 {
     open_model(false);
     edit("3", "copy");
@@ -285,7 +284,7 @@ static void test_sql_is_written_in_lines_or_in_the_editor(G_GNUC_UNUSED void **s
     assert_stored("jobs.copy.after", "select \n2, 3");
 }
 
-static void test_pickers_narrow_and_keep_the_order_of_marking(G_GNUC_UNUSED void **state)
+static void test_pickers_narrow_and_keep_the_order_of_marking(void **)
 {
     open_model(false);
     driver_press("3 f");
@@ -300,7 +299,7 @@ static void test_pickers_narrow_and_keep_the_order_of_marking(G_GNUC_UNUSED void
     assert_contains(driver_selected(), "both2");
 }
 
-static void test_a_password_is_refused(G_GNUC_UNUSED void **state)
+static void test_a_password_is_refused(void **)
 {
     open_model(false);
     driver_press("7 n");
@@ -310,7 +309,7 @@ static void test_a_password_is_refused(G_GNUC_UNUSED void **state)
     assert_hides("secret");
 }
 
-static void test_a_source_is_tested_and_dropped(G_GNUC_UNUSED void **state)
+static void test_a_source_is_tested_and_dropped(void **)
 {
     open_model(false);
     driver_press("7 n");
@@ -324,7 +323,7 @@ static void test_a_source_is_tested_and_dropped(G_GNUC_UNUSED void **state)
     assert_stored("sources.later", "");
 }
 
-static void test_a_file_that_cannot_be_read_opens_at_its_settings(G_GNUC_UNUSED void **state)
+static void test_a_file_that_cannot_be_read_opens_at_its_settings(void **)
 {
     open_model(false);
     folder_write("towns.csv", "id;town\n1;Z\xfcrich\n");
@@ -339,7 +338,7 @@ static void test_a_file_that_cannot_be_read_opens_at_its_settings(G_GNUC_UNUSED 
     assert_query("SELECT id, town FROM towns_current", "1|Zürich");
 }
 
-static void test_a_load_takes_the_commands_flags(G_GNUC_UNUSED void **state)
+static void test_a_load_takes_the_commands_flags(void **)
 {
     open_model(false);
     folder_write("-a.csv", "Code,Note\nA,\"it's, none\"\n");
@@ -360,7 +359,7 @@ static void test_a_load_takes_the_commands_flags(G_GNUC_UNUSED void **state)
     assert_query("SELECT code, note, valid_from FROM notes_current", "A|~|5");
 }
 
-static void test_read_only_says_why(G_GNUC_UNUSED void **state)
+static void test_read_only_says_why(void **)
 {
     static const char *const keys[] = {"1 n", "1 S", "2 n", "2 e", "2 L", "3 n",
                                        "3 e", "3 f", "7 n", "7 e", "7 m"};
@@ -371,7 +370,7 @@ static void test_read_only_says_why(G_GNUC_UNUSED void **state)
     }
 }
 
-static void test_any_keys_at_any_size(G_GNUC_UNUSED void **state)
+static void test_any_keys_at_any_size(void **)
 {
     static const char *const starts[] = {
         "2 e", "2 j j e", "3 e", "3 j e", "3 n", "2 L", "2 n Down Down Down Enter"};
@@ -381,12 +380,12 @@ static void test_any_keys_at_any_size(G_GNUC_UNUSED void **state)
     g_autoptr(GRand) random = g_rand_new_with_seed(test_seed());
     open_model(false);
     for (size_t start = 0; start < G_N_ELEMENTS(starts); start++) {
-        driver_open(NULL, false);
+        driver_open(nullptr, false);
         driver_press(starts[start]);
         for (int i = 0; i < 300 && app_top(driven)->below; i++) {
             driver_resize(g_rand_int_range(random, 1, 180), g_rand_int_range(random, 1, 30));
             driver_press(keys[g_rand_int_range(random, 0, G_N_ELEMENTS(keys))]);
-            assert_true(g_utf8_validate(driver_screen(), -1, NULL));
+            assert_true(g_utf8_validate(driver_screen(), -1, nullptr));
         }
     }
 }
@@ -416,5 +415,5 @@ int main(void)
         driver_test(test_read_only_says_why),
         driver_test(test_any_keys_at_any_size),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

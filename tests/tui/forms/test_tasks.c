@@ -24,7 +24,7 @@ static void write_billing(void)
                      DB_NO_ARGS, &test_error));
 }
 
-static void test_from_an_empty_folder_to_the_rows_of_a_job(G_GNUC_UNUSED void **state)
+static void test_from_an_empty_folder_to_the_rows_of_a_job(void **)
 {
     folder_write("incoming/customers_2024-01-01.csv", JANUARY);
     folder_write("incoming/customers_2024-02-01.csv", FEBRUARY);
@@ -55,7 +55,7 @@ static void test_from_an_empty_folder_to_the_rows_of_a_job(G_GNUC_UNUSED void **
     assert_contains(driver_line("Graz"), "Anne Graz 555-9 2021-03-01");
 }
 
-static void test_from_an_empty_folder_to_a_checked_file(G_GNUC_UNUSED void **state)
+static void test_from_an_empty_folder_to_a_checked_file(void **)
 {
     folder_write("people.csv", JANUARY);
     driver_open("new.db", false);
@@ -70,10 +70,10 @@ static void test_from_an_empty_folder_to_a_checked_file(G_GNUC_UNUSED void **sta
     assert_hides("✗");
 }
 
-static void test_a_sliced_job_is_previewed_and_outlives_the_console(G_GNUC_UNUSED void **state)
+static void test_a_sliced_job_is_previewed_and_outlives_the_console(void **)
 {
     write_billing();
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press("7 n");
     filling_set("sqlite", "billing.db");
     filling_save();
@@ -112,7 +112,7 @@ static void test_a_sliced_job_is_previewed_and_outlives_the_console(G_GNUC_UNUSE
     driver_press_only("q");
     assert_true(driven->quit);
 
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press("4");
     assert_contains(driver_selected(), "2 ▶");
     assert_contains(driver_selected(), "%");
@@ -124,7 +124,7 @@ static void test_a_sliced_job_is_previewed_and_outlives_the_console(G_GNUC_UNUSE
     assert_query("SELECT sale_id FROM sales_current ORDER BY 1", "1 2 3");
 }
 
-static void test_a_database_of_either_kind_feeds_an_entity(G_GNUC_UNUSED void **state)
+static void test_a_database_of_either_kind_feeds_an_entity(void **)
 {
     const char *target = target_new("shop.db");
     g_autoptr(Db) db = db_open(target, DB_CREATE, &test_error);
@@ -132,7 +132,7 @@ static void test_a_database_of_either_kind_feeds_an_entity(G_GNUC_UNUSED void **
                               "CREATE TABLE shops (id integer PRIMARY KEY, city text);"
                               "INSERT INTO shops VALUES (1, 'Oslo'), (2, 'Bern')",
                               &test_error));
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press("7 n");
     filling_set("name", "shop");
     filling_set(target_is_postgres() ? "postgres" : "sqlite", target);
@@ -146,7 +146,7 @@ static void test_a_database_of_either_kind_feeds_an_entity(G_GNUC_UNUSED void **
     assert_query("SELECT id, city FROM shops_current ORDER BY 1", "1|Oslo 2|Bern");
 }
 
-static void test_silent_sources_hold_up_no_other(G_GNUC_UNUSED void **state)
+static void test_silent_sources_hold_up_no_other(void **)
 {
     /* It listens, and never answers. */
     struct sockaddr_un address = {AF_UNIX, ".s.PGSQL.5432"};
@@ -161,7 +161,7 @@ static void test_silent_sources_hold_up_no_other(G_GNUC_UNUSED void **state)
     }
     g_string_append(model, "  sound: {files: .}\n");
     assert_ok(fixture_apply(model->str, &test_error));
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press_only("7");
     driver_await("✓ reachable");
     driver_press_only("6 r");
@@ -173,7 +173,7 @@ static void test_silent_sources_hold_up_no_other(G_GNUC_UNUSED void **state)
     assert_contains(driver_line("mute5"), "✗ unreachable");
 }
 
-static void test_a_failed_run_is_found_mended_and_retried(G_GNUC_UNUSED void **state)
+static void test_a_failed_run_is_found_mended_and_retried(void **)
 {
     folder_write("incoming/c_2024-01-01.csv", "id,town\n1,Oslo\n");
     assert_ok(fixture_apply(
@@ -181,7 +181,7 @@ static void test_a_failed_run_is_found_mended_and_retried(G_GNUC_UNUSED void **s
         "entities: {customer: {kind: dimension, key: id, columns: {id: integer, city: text}}}\n"
         "jobs: {nightly: {entity: customer, source: drops, files: '*.csv'}}",
         &test_error));
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press("3 r 1");
     driver_settle();
     assert_contains(driver_selected(), "✗ nightly");
@@ -209,15 +209,15 @@ static void add_lookup(const char *entity)
     driver_press("Enter");
 }
 
-static void test_a_calendar_and_a_fact_with_lookups(G_GNUC_UNUSED void **state)
+static void test_a_calendar_and_a_fact_with_lookups(void **)
 {
     assert_ok(
         fixture_apply("entities: {customer: {kind: dimension, key: id, columns: {id: integer}}}",
                       &test_error) &&
-        fixture_load("customer", "id\n1\n", 1, NULL, &test_error));
+        fixture_load("customer", "id\n1\n", 1, nullptr, &test_error));
     folder_write("sales.csv",
                  "id,customer_id,sold_at\n1,1,2024-01-02 09:00\n2,7,2024-01-03 10:00\n");
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press("2 n Down Down Enter");
     filling_set("start", "2024-01-01");
     filling_set("end", "2024-01-31");
@@ -239,9 +239,9 @@ static void test_a_calendar_and_a_fact_with_lookups(G_GNUC_UNUSED void **state)
                  "1|1|20240102 2|-99|20240103");
 }
 
-static void test_the_first_screen_opens_the_demo(G_GNUC_UNUSED void **state)
+static void test_the_first_screen_opens_the_demo(void **)
 {
-    g_autofree char *data = g_canonicalize_filename("data", NULL);
+    g_autofree char *data = g_canonicalize_filename("data", nullptr);
     g_setenv("XDG_DATA_HOME", data, true);
     driver_open("new.db", false);
     driver_press("2");
@@ -266,5 +266,5 @@ int main(void)
         driver_test(test_a_failed_run_is_found_mended_and_retried),
         driver_test(test_a_calendar_and_a_fact_with_lookups),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

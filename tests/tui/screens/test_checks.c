@@ -1,10 +1,10 @@
 #include "tests/support/driver.h"
 #include "tests/support/star.h"
 
-static void test_a_fault_leads_to_its_member(G_GNUC_UNUSED void **state)
+static void test_a_fault_leads_to_its_member(void **)
 {
     star_load();
-    driver_open(NULL, true);
+    driver_open(nullptr, true);
     driver_press("6 r");
     assert_shows("No fault");
     assert_contains(driver_line("✓ sales"), "4 rows, 1 at -99");
@@ -25,7 +25,7 @@ static void test_a_fault_leads_to_its_member(G_GNUC_UNUSED void **state)
     assert_hides("customer");
 }
 
-static void test_comparing_with_the_source_and_opening_a_finding(G_GNUC_UNUSED void **state)
+static void test_comparing_with_the_source_and_opening_a_finding(void **)
 {
     folder_write("in/c_2024-01-01.csv", "id,city\nA1,Oslo\nB2,Riga\n");
     assert_ok(fixture_apply(
@@ -33,7 +33,7 @@ static void test_comparing_with_the_source_and_opening_a_finding(G_GNUC_UNUSED v
         "entities: {c: {kind: dimension, key: [id], columns: {id: text, city: text}}}\n"
         "jobs: {load_c: {entity: c, source: drops, files: '*.csv'}}\n",
         &test_error));
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press("3 r 6 s");
     assert_shows("no difference from the sources");
     assert_ok(
@@ -53,5 +53,5 @@ int main(void)
         driver_test(test_a_fault_leads_to_its_member),
         driver_test(test_comparing_with_the_source_and_opening_a_finding),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

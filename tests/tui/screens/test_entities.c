@@ -4,7 +4,7 @@
 static void open_entities(void)
 {
     star_load();
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press("2");
 }
 
@@ -16,7 +16,7 @@ static void answer(const char *keys, const char *text)
     driver_press("Enter");
 }
 
-static void test_counts_columns_and_lineage(G_GNUC_UNUSED void **state)
+static void test_counts_columns_and_lineage(void **)
 {
     open_entities();
     assert_contains(driver_selected(), "customer dimension 3 5 0");
@@ -24,7 +24,7 @@ static void test_counts_columns_and_lineage(G_GNUC_UNUSED void **state)
     assert_contains(driver_line(" age "), "age integer versioned");
 }
 
-static void test_facts_that_wait_open_from_the_overview(G_GNUC_UNUSED void **state)
+static void test_facts_that_wait_open_from_the_overview(void **)
 {
     open_entities();
     driver_press("1");
@@ -35,19 +35,19 @@ static void test_facts_that_wait_open_from_the_overview(G_GNUC_UNUSED void **sta
     assert_shows("1 of 1");
 }
 
-static void test_a_calendar_about_to_end_needs_attention(G_GNUC_UNUSED void **state)
+static void test_a_calendar_about_to_end_needs_attention(void **)
 {
     assert_ok(fixture_apply("entities: {days: {kind: calendar, start: 2024-01-01, years: 1}}",
                             &test_error));
     assert_ok(
         load_files(fixture, &(FilesRequest){.entity = "days", .as_of = INSTANT_NONE}, &test_error));
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     assert_contains(driver_selected(), "the calendar's last day is 2024-12-31");
     driver_press("Enter Enter G");
     assert_contains(driver_selected(), "2024-12-31");
 }
 
-static void test_reset_asks_with_the_name_and_the_rows(G_GNUC_UNUSED void **state)
+static void test_reset_asks_with_the_name_and_the_rows(void **)
 {
     open_entities();
     driver_press("R");
@@ -56,7 +56,7 @@ static void test_reset_asks_with_the_name_and_the_rows(G_GNUC_UNUSED void **stat
     assert_contains(driver_selected(), "customer dimension 0 0");
 }
 
-static void test_dropping_an_entity_and_a_column(G_GNUC_UNUSED void **state)
+static void test_dropping_an_entity_and_a_column(void **)
 {
     open_entities();
     driver_press("D");
@@ -69,7 +69,7 @@ static void test_dropping_an_entity_and_a_column(G_GNUC_UNUSED void **state)
     assert_shows("2 columns");
 }
 
-static void test_the_model_goes_to_a_file_and_back(G_GNUC_UNUSED void **state)
+static void test_the_model_goes_to_a_file_and_back(void **)
 {
     open_entities();
     answer("x", "out.yml");
@@ -87,7 +87,7 @@ static int64_t customers_in(const char *path)
     return count;
 }
 
-static void test_backup_and_copy(G_GNUC_UNUSED void **state)
+static void test_backup_and_copy(void **)
 {
     open_entities();
     answer("1 B", "-saved.db");
@@ -109,5 +109,5 @@ int main(void)
         driver_test(test_the_model_goes_to_a_file_and_back),
         driver_test(test_backup_and_copy),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -11,11 +11,11 @@ static void open_jobs(void)
         "jobs: {load_c: {entity: c, source: drops, files: '*.csv', keep_staging: 9 days}}\n"
         "flows: {nightly: [load_c]}\n",
         &test_error));
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press("3");
 }
 
-static void test_the_bar_follows_a_run_and_a_bad_file_is_skipped(G_GNUC_UNUSED void **state)
+static void test_the_bar_follows_a_run_and_a_bad_file_is_skipped(void **)
 {
     open_jobs();
     assert_contains(driver_selected(), "load_c c ··· · idle, 3 pending");
@@ -31,7 +31,7 @@ static void test_the_bar_follows_a_run_and_a_bad_file_is_skipped(G_GNUC_UNUSED v
     assert_hides("✗ load_c  run");
 }
 
-static void test_a_dry_run_stores_nothing(G_GNUC_UNUSED void **state)
+static void test_a_dry_run_stores_nothing(void **)
 {
     open_jobs();
     driver_press("d");
@@ -40,7 +40,7 @@ static void test_a_dry_run_stores_nothing(G_GNUC_UNUSED void **state)
     assert_query("SELECT count(*) FROM c_current", "0");
 }
 
-static void test_a_disabled_job_says_why_it_cannot_run(G_GNUC_UNUSED void **state)
+static void test_a_disabled_job_says_why_it_cannot_run(void **)
 {
     open_jobs();
     driver_press("t r");
@@ -50,7 +50,7 @@ static void test_a_disabled_job_says_why_it_cannot_run(G_GNUC_UNUSED void **stat
     assert_query("SELECT city FROM c_current", "Bern");
 }
 
-static void test_a_slice_is_loaded_again_and_shows_its_staged_rows(G_GNUC_UNUSED void **state)
+static void test_a_slice_is_loaded_again_and_shows_its_staged_rows(void **)
 {
     open_jobs();
     driver_press("r Enter G a");
@@ -61,7 +61,7 @@ static void test_a_slice_is_loaded_again_and_shows_its_staged_rows(G_GNUC_UNUSED
     assert_contains(driver_selected(), "A1 Oslo");
 }
 
-static void test_dropping_a_flow_and_a_job(G_GNUC_UNUSED void **state)
+static void test_dropping_a_flow_and_a_job(void **)
 {
     open_jobs();
     driver_press("j D");
@@ -70,7 +70,7 @@ static void test_dropping_a_flow_and_a_job(G_GNUC_UNUSED void **state)
     assert_shows("There is no job yet");
 }
 
-static void test_the_agent_is_started_and_stopped(G_GNUC_UNUSED void **state)
+static void test_the_agent_is_started_and_stopped(void **)
 {
     open_jobs();
     driver_press("A y");
@@ -90,5 +90,5 @@ int main(void)
         driver_test(test_dropping_a_flow_and_a_job),
         driver_test(test_the_agent_is_started_and_stopped),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

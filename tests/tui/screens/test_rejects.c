@@ -7,13 +7,13 @@ static void open_rejects(void)
     assert_ok(fixture_load("customer",
                            "id,city,age\nD4,Graz,ten\nE5,Lyon,old\nF6,Turin\nG7,Ghent,7\n", 12,
                            "feed=changes", &test_error));
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     assert_shows("Rejects(3)");
     assert_contains(driver_selected(), "customer 3 open rejects");
     driver_press("Enter");
 }
 
-static void test_correcting_a_row_and_recycling_it(G_GNUC_UNUSED void **state)
+static void test_correcting_a_row_and_recycling_it(void **)
 {
     open_rejects();
     assert_contains(driver_selected(), "customer 2 5 age: \"…\" is not a whole number");
@@ -29,7 +29,7 @@ static void test_correcting_a_row_and_recycling_it(G_GNUC_UNUSED void **state)
     assert_query("SELECT city, age, valid_from FROM customer WHERE id = 'D4'", "a=b, 'c'|10|12");
 }
 
-static void test_marked_rows_are_corrected_together(G_GNUC_UNUSED void **state)
+static void test_marked_rows_are_corrected_together(void **)
 {
     open_rejects();
     driver_press("Enter *");
@@ -41,7 +41,7 @@ static void test_marked_rows_are_corrected_together(G_GNUC_UNUSED void **state)
     assert_shows("Rejects(1)");
 }
 
-static void test_a_row_that_fails_again_stays_open(G_GNUC_UNUSED void **state)
+static void test_a_row_that_fails_again_stays_open(void **)
 {
     open_rejects();
     driver_press("r");
@@ -49,7 +49,7 @@ static void test_a_row_that_fails_again_stays_open(G_GNUC_UNUSED void **state)
     assert_shows("Rejects(3)");
 }
 
-static void test_discarding_asks_with_the_number(G_GNUC_UNUSED void **state)
+static void test_discarding_asks_with_the_number(void **)
 {
     open_rejects();
     driver_press("Space Space d");
@@ -59,7 +59,7 @@ static void test_discarding_asks_with_the_number(G_GNUC_UNUSED void **state)
     assert_hides("Rejects(");
 }
 
-static void test_a_large_group_is_paged_and_recycled_whole(G_GNUC_UNUSED void **state)
+static void test_a_large_group_is_paged_and_recycled_whole(void **)
 {
     assert_ok(fixture_apply(
         "entities: {t: {kind: dimension, key: [n], columns: {n: integer, v: text(1)}}}",
@@ -69,7 +69,7 @@ static void test_a_large_group_is_paged_and_recycled_whole(G_GNUC_UNUSED void **
         g_string_append_printf(csv, "%d,v%d.\n", n, n);
     }
     assert_ok(fixture_load("t", csv->str, 1, "force", &test_error));
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press("5 Enter G");
     assert_shows("2,500 rejects");
     assert_contains(driver_selected(), "v2500.");
@@ -90,5 +90,5 @@ int main(void)
         driver_test(test_discarding_asks_with_the_number),
         driver_test(test_a_large_group_is_paged_and_recycled_whole),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

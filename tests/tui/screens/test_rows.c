@@ -4,7 +4,7 @@
 static void open_customers(void)
 {
     star_load();
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press("2 Enter");
 }
 
@@ -16,10 +16,10 @@ static void enter(const char *key, const char *text)
     driver_press("Enter");
 }
 
-static void test_from_a_fact_to_its_version_its_history_and_the_past(G_GNUC_UNUSED void **state)
+static void test_from_a_fact_to_its_version_its_history_and_the_past(void **)
 {
     star_load();
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press("2 j");
     assert_shows("no job → sales");
     driver_press("Enter d");
@@ -39,7 +39,7 @@ static void test_from_a_fact_to_its_version_its_history_and_the_past(G_GNUC_UNUS
     assert_contains(driver_selected(), "1 A1 2024-01-02");
 }
 
-static void test_a_member_leads_to_its_facts(G_GNUC_UNUSED void **state)
+static void test_a_member_leads_to_its_facts(void **)
 {
     open_customers();
     driver_press("f");
@@ -50,20 +50,19 @@ static void test_a_member_leads_to_its_facts(G_GNUC_UNUSED void **state)
     assert_contains(driver_selected(), "2 A1 2024-01-06");
 }
 
-static void test_history_shows_absences(G_GNUC_UNUSED void **state)
+static void test_history_shows_absences(void **)
 {
     open_customers();
     driver_press("G Enter k");
     assert_contains(driver_selected(), "2024-01-05 2024-01-09 ○ absent");
     assert_shows("It left on 2024-01-05, and came back on 2024-01-09.");
-    assert_ok(fixture_load("customer", "id,city,age\nA1,Bern,30\n", 12, NULL, &test_error));
+    assert_ok(fixture_load("customer", "id,city,age\nA1,Bern,30\n", 12, nullptr, &test_error));
     driver_settle();
     driver_press("G");
     assert_shows("It left on 2024-01-12, and hasn't come back.");
 }
 
-static void
-test_a_filter_that_finds_no_current_row_points_to_the_history(G_GNUC_UNUSED void **state)
+static void test_a_filter_that_finds_no_current_row_points_to_the_history(void **)
 {
     open_customers();
     enter("/", "oslo");
@@ -77,7 +76,7 @@ test_a_filter_that_finds_no_current_row_points_to_the_history(G_GNUC_UNUSED void
     assert_shows("Riga");
 }
 
-static void test_sorting_goes_up_down_and_off(G_GNUC_UNUSED void **state)
+static void test_sorting_goes_up_down_and_off(void **)
 {
     open_customers();
     driver_press("l l s");
@@ -91,7 +90,7 @@ static void test_sorting_goes_up_down_and_off(G_GNUC_UNUSED void **state)
     assert_hides("▼");
 }
 
-static void test_bad_sql_is_refused_and_can_be_mended(G_GNUC_UNUSED void **state)
+static void test_bad_sql_is_refused_and_can_be_mended(void **)
 {
     open_customers();
     enter("w", "age > 10 and nosuch");
@@ -107,10 +106,10 @@ static void test_bad_sql_is_refused_and_can_be_mended(G_GNUC_UNUSED void **state
     assert_query("SELECT count(*) FROM customer_current", "3");
 }
 
-static void test_counts_lead_to_their_rows(G_GNUC_UNUSED void **state)
+static void test_counts_lead_to_their_rows(void **)
 {
     star_load();
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press("2 j Enter l c");
     assert_contains(driver_selected(), "A1 2 50.0%");
     driver_press("j Enter");
@@ -118,21 +117,21 @@ static void test_counts_lead_to_their_rows(G_GNUC_UNUSED void **state)
     assert_shows("1 of 1");
 }
 
-static void test_export_writes_what_is_shown_and_never_overwrites(G_GNUC_UNUSED void **state)
+static void test_export_writes_what_is_shown_and_never_overwrites(void **)
 {
     open_customers();
     enter("w", "age is not null");
     driver_press("l l s");
     enter("x", "out.csv");
     assert_shows("Wrote 2 rows to out.csv");
-    g_autofree char *text = NULL;
-    assert_ok(g_file_get_contents("out.csv", &text, NULL, &test_error));
+    g_autofree char *text = nullptr;
+    assert_ok(g_file_get_contents("out.csv", &text, nullptr, &test_error));
     assert_contains(strstr(text, "B2,東京"), "A1,Bern");
     enter("x", "out.csv");
     assert_shows("File exists");
 }
 
-static void test_the_selection_stays_with_its_member(G_GNUC_UNUSED void **state)
+static void test_the_selection_stays_with_its_member(void **)
 {
     open_customers();
     driver_press("j");
@@ -142,14 +141,14 @@ static void test_the_selection_stays_with_its_member(G_GNUC_UNUSED void **state)
     assert_contains(driver_selected(), "B2 Lyon");
 }
 
-static void test_paging_passes_every_row_once(G_GNUC_UNUSED void **state)
+static void test_paging_passes_every_row_once(void **)
 {
     g_autoptr(GString) csv = g_string_new("n,half\n");
     for (int n = 1000; n < 1700; n++) {
         g_string_append_printf(csv, "%d,%d\n", n, n / 2);
     }
     assert_ok(fixture_load("numbers", csv->str, 1, "key=n", &test_error));
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press("2 Enter");
     for (int n = 1000; n < 1400; n++) {
         assert_contains(driver_selected(), folder_keep(g_strdup_printf("▸ %d ", n)));
@@ -161,13 +160,13 @@ static void test_paging_passes_every_row_once(G_GNUC_UNUSED void **state)
     assert_contains(driver_selected(), "▸ 1000 ");
 }
 
-static void test_wide_rows_scroll_past_a_frozen_key_and_long_cells_open(G_GNUC_UNUSED void **state)
+static void test_wide_rows_scroll_past_a_frozen_key_and_long_cells_open(void **)
 {
     g_autofree char *filler = g_strnfill(70, 'w');
     const char *csv =
         folder_keep(g_strdup_printf("k,a,b,c,d\nK1,%s,%s,%s tail,last\n", filler, filler, filler));
     assert_ok(fixture_load("wide", csv, 1, "key=k", &test_error));
-    driver_open(NULL, false);
+    driver_open(nullptr, false);
     driver_press("2 Enter");
     assert_shows("w…");
     assert_hides("last");
@@ -178,7 +177,7 @@ static void test_wide_rows_scroll_past_a_frozen_key_and_long_cells_open(G_GNUC_U
     assert_shows("tail");
 }
 
-static void test_erasing_names_the_member_and_asks(G_GNUC_UNUSED void **state)
+static void test_erasing_names_the_member_and_asks(void **)
 {
     open_customers();
     driver_press("X");
@@ -206,5 +205,5 @@ int main(void)
         driver_test(test_wide_rows_scroll_past_a_frozen_key_and_long_cells_open),
         driver_test(test_erasing_names_the_member_and_asks),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -10,7 +10,7 @@ static void assert_canvas(const Canvas *canvas, const char *expected)
     assert_string_equal(text, expected);
 }
 
-static void test_text_takes_the_cells_that_every_terminal_gives_it(G_GNUC_UNUSED void **state)
+static void test_text_takes_the_cells_that_every_terminal_gives_it(void **)
 {
     assert_int_equal(canvas_measure("東京e\u0301🙂", 99), 7);
     g_autoptr(Canvas) canvas = canvas_new(8, 1);
@@ -19,7 +19,7 @@ static void test_text_takes_the_cells_that_every_terminal_gives_it(G_GNUC_UNUSED
     assert_int_equal(canvas->cells[5].role, ROLE_MARK);
 }
 
-static void test_half_a_wide_character_is_never_left(G_GNUC_UNUSED void **state)
+static void test_half_a_wide_character_is_never_left(void **)
 {
     g_autoptr(Canvas) canvas = canvas_new(5, 1);
     canvas_text(canvas, 0, 0, 9, ROLE_PLAIN, "東京都");
@@ -27,14 +27,14 @@ static void test_half_a_wide_character_is_never_left(G_GNUC_UNUSED void **state)
     assert_canvas(canvas, " x京\n");
 }
 
-static void test_a_table_aligns_numbers_and_marks_null_and_cuts(G_GNUC_UNUSED void **state)
+static void test_a_table_aligns_numbers_and_marks_null_and_cuts(void **)
 {
     Sheet *sheet = sheet_new();
     sheet_add_columns(sheet, (SheetColumn[]){{"N", .right = true}, {.title = "TEXT"}}, 2);
-    sheet_add_row(sheet, NULL, "a");
+    sheet_add_row(sheet, nullptr, "a");
     sheet_add(sheet, ROLE_PLAIN, "7");
-    sheet_add(sheet, ROLE_PLAIN, NULL);
-    sheet_add_row(sheet, NULL, "b");
+    sheet_add(sheet, ROLE_PLAIN, nullptr);
+    sheet_add_row(sheet, nullptr, "b");
     sheet_add(sheet, ROLE_PLAIN, "100");
     sheet_add(sheet, ROLE_PLAIN, "far too long for this table");
     Table *table = table_new();
@@ -47,7 +47,7 @@ static void test_a_table_aligns_numbers_and_marks_null_and_cuts(G_GNUC_UNUSED vo
     table_free(table);
 }
 
-static void test_prose_wraps_to_its_margin(G_GNUC_UNUSED void **state)
+static void test_prose_wraps_to_its_margin(void **)
 {
     g_autoptr(Prose) prose = prose_new();
     prose_label(prose, ROLE_MUTED, 5, "Why");
@@ -57,7 +57,7 @@ static void test_prose_wraps_to_its_margin(G_GNUC_UNUSED void **state)
     assert_canvas(canvas, "Why  one two\n     three\n     abcdefg\n     hij\n");
 }
 
-static void test_the_editor_moves_by_characters(G_GNUC_UNUSED void **state)
+static void test_the_editor_moves_by_characters(void **)
 {
     Editor *editor = editor_new("東京");
     const Press presses[] = {
@@ -69,7 +69,7 @@ static void test_the_editor_moves_by_characters(G_GNUC_UNUSED void **state)
     editor_free(editor);
 }
 
-static void test_figures(G_GNUC_UNUSED void **state)
+static void test_figures(void **)
 {
     assert_string_equal(figure_count(-1002003).text, "-1,002,003");
     assert_string_equal(figure_short(999600).text, "1.0M");
@@ -87,5 +87,5 @@ int main(void)
         cmocka_unit_test(test_the_editor_moves_by_characters),
         cmocka_unit_test(test_figures),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
