@@ -137,7 +137,8 @@ static bool choose_row(Input *input, const GPtrArray *wanted, const char *separa
             *best = score > best_score ? *likeliest : *best;
             best_score = MAX(score, best_score);
         }
-    } while (*separators && *++separators);
+        separators += *separators != '\0';
+    } while (*separators);
     if (fault && !best->has_wanted && (wanted || best->count <= 1)) {
         g_propagate_error(error, g_steal_pointer(&fault));
         return false;

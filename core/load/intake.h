@@ -43,8 +43,8 @@ typedef struct {
 } IntakeNames;
 
 IntakeNames intake_names(const Pipeline *pipeline);
-/* A DbSink's function, for rows of the natural key. */
-bool intake_name_member(void *names, const Value *key, GError **error);
+/* A DbSink's function, for an IntakeNames and rows of the natural key. */
+bool intake_name_member(void *context, const Value *key, GError **error);
 
 static inline bool intake_is_name(const Record *record)
 {

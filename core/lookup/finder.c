@@ -15,8 +15,11 @@ Finder *finder_new(Db *db, Model *model, const Entity *dimension, MemberIndexOpt
     Finder *finder = g_new(Finder, 1);
     *finder = (Finder){db, layout_read(db, model, dimension, error), .options = options};
     finder->options.dimension = finder->layout;
-    if (finder->layout && (member_index_prefers_fetching(finder->layout, expected) ||
-                           (finder->all = member_index_read(db, &finder->options, error)))) {
+    bool fetches = finder->layout && member_index_prefers_fetching(finder->layout, expected);
+    if (finder->layout && !fetches) {
+        finder->all = member_index_read(db, &finder->options, error);
+    }
+    if (fetches || finder->all) {
         return finder;
     }
     finder_free(finder);

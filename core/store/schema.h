@@ -31,7 +31,7 @@ void schema_shed_indexes(Db *db, const Layout *layout, int64_t rows);
 bool schema_restore_indexes(Db *db, const Layout *layout, GError **error);
 
 /* The index on a fact's rows whose look-up is at -99. */
-bool schema_create_waiting_index(Db *db, const Layout *layout, size_t lookup, GError **error);
+bool schema_create_waiting_index(Db *db, const Layout *layout, size_t index, GError **error);
 bool schema_drop_waiting_index(Db *db, const Layout *layout, size_t lookup, GError **error);
 
 /* The parts that schema_alter shares with the above. */

@@ -199,7 +199,8 @@ bool schema_alter(Db *db, const Layout *old, const Layout *new, const EntityChan
     g_auto(Arena) arena = {};
     Route routes[2 * STORE_COUNT] = {};
     size_t count = 0;
-    for (size_t i = 0; i < STORE_COUNT && new->stores[i].table.name; i++, count += 2) {
+    for (size_t i = 0; i == STORE_VERSIONS || (i < STORE_COUNT && new->stores[i].table.name);
+         i++, count += 2) {
         routes[count] = routes[count + 1] =
             find_route(db, &old->stores[i].table, &new->stores[i].table, change, &arena);
         routes[count + 1].table = new->stores[i].undo;

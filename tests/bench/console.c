@@ -43,7 +43,7 @@ static void write_inputs(void)
 {
     FILE *customers = fopen("customer.csv", "w");
     FILE *sales = fopen("sales.csv", "w");
-    assert_true(customers && sales);
+    assert_ok(customers && sales);
     fputs("id,name\n", customers);
     for (int id = 1; id <= CUSTOMERS; id++) {
         fprintf(customers, "%d,Customer %d\n", id, id);

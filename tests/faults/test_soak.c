@@ -21,11 +21,13 @@ static const char model[] =
     "jobs: {products: {entity: product, source: drops, files: 'product_*.csv',\n"
     "  schedule: every 1 minutes, retries: 1000, retry_after: 0 minutes}}\n";
 
+static const char keyed_sales[] =
+    "SELECT n, s.v, s.valid_from, c.id, c.valid_from, p.id, p.valid_from FROM sales s"
+    " JOIN customer c USING (customer_key) JOIN product p USING (product_key) ORDER BY n";
 static const char *const results[] = {
     "SELECT id, v, valid_from, valid_to FROM customer ORDER BY id, valid_from, customer_key",
     "SELECT id, v, valid_from, valid_to FROM product ORDER BY id, valid_from, product_key",
-    ("SELECT n, s.v, s.valid_from, c.id, c.valid_from, p.id, p.valid_from FROM sales s"
-     " JOIN customer c USING (customer_key) JOIN product p USING (product_key) ORDER BY n"),
+    keyed_sales,
 };
 
 typedef struct {

@@ -10,7 +10,7 @@ int connections_teardown(void **state);
 
 /* A further connection to the test's database, which the first call makes. */
 Db *connections_open(DbMode mode);
-Db *connections_open_target(const char *target, DbMode mode);
+Db *connections_open_target(const char *other, DbMode mode);
 const char *connections_target(void);
 
 /* Rows as text, which holds until the test ends: `|` between values, a space between rows, and `~`

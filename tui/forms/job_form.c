@@ -117,7 +117,8 @@ static bool preview(Warehouse *warehouse, const Amendment *amendment,
                     [[maybe_unused]] const Origin *origin, Preview *result, GError **error)
 {
     const Source *source = source_of(warehouse->model, amendment->after);
-    if (!source || !(result->items = source_names(warehouse, source, error))) {
+    result->items = source ? source_names(warehouse, source, error) : nullptr;
+    if (!result->items) {
         return !source;
     }
     g_autoptr(Model) model = amend_model(warehouse->model, amendment, nullptr);

@@ -91,9 +91,9 @@ static void add_versions(Sheet *sheet, History *history)
     for (size_t i = 0; i < versions->count; i++) {
         const Value *row = batch_row(versions, i);
         add_version(sheet, history, row, before, ++number);
-        const Value *next = i + 1 < versions->count ? batch_row(versions, i + 1) : nullptr;
-        bool goes_on = next && system_of(layout, next, SYSTEM_SOURCE_ID) ==
-                                   system_of(layout, row, SYSTEM_SOURCE_ID);
+        const Value *next = row + versions->width;
+        bool goes_on = i + 1 < versions->count && system_of(layout, next, SYSTEM_SOURCE_ID) ==
+                                                      system_of(layout, row, SYSTEM_SOURCE_ID);
         Instant next_start =
             goes_on ? system_of(layout, next, SYSTEM_VALID_FROM) : layout->model->high_date;
         if (system_of(layout, row, SYSTEM_VALID_TO) < next_start) {

@@ -87,7 +87,8 @@ static bool add_row(Warehouse *warehouse, const Subject *subject, Sheet *sheet,
     if (status->job) {
         GArray *slices =
             job_slices(warehouse, status->job, LOOK_FOLDERS, MOST_SLICES_IN_BAR, error);
-        if (!(row->slices = SHEET_KEEP(sheet, slices, g_array_unref))) {
+        row->slices = SHEET_KEEP(sheet, slices, g_array_unref);
+        if (!row->slices) {
             return false;
         }
     }

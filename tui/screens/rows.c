@@ -95,7 +95,10 @@ static bool paging_work(Task *task, Warehouse *warehouse, void *data, GError **e
     Sheet *sheet = paging->sheet;
     Browse *browse =
         SHEET_KEEP(sheet, rows_begin(task, warehouse, &paging->query, error), browse_free);
-    if (!browse || (paging->must_scan && !(paging->picked = scan_pick(browse, error)))) {
+    if (browse && paging->must_scan) {
+        paging->picked = scan_pick(browse, error);
+    }
+    if (!browse || (paging->must_scan && !paging->picked)) {
         return false;
     }
     Window *window = ARENA_NEW(&sheet->arena, Window, 1);

@@ -42,9 +42,10 @@ static int ticks_to_live; /* 0: for ever */
 /* A run reads the clock before, inside and after its transaction. */
 static Instant deadly_clock(void)
 {
-    if (ticks_to_live && --ticks_to_live == 0) {
+    if (ticks_to_live == 1) {
         (void)raise(SIGKILL);
     }
+    ticks_to_live -= ticks_to_live > 0;
     return now;
 }
 

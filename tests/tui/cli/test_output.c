@@ -88,7 +88,7 @@ static void test_a_long_table_loses_nothing(void **)
 static void test_a_full_disk_is_an_error(void **)
 {
     FILE *file = fopen("/dev/full", "w");
-    assert_non_null(file);
+    assert_ok(file);
     g_autoptr(Output) output = output_new(file, &shape, &(OutputOptions){});
     assert_fails(output_finish(output, &test_error), "No space left");
     (void)fclose(file);

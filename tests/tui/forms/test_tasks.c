@@ -151,6 +151,7 @@ static void test_silent_sources_hold_up_no_other(void **)
     /* It listens, and never answers. */
     struct sockaddr_un address = {AF_UNIX, ".s.PGSQL.5432"};
     int server = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    assert_ok(server >= 0);
     assert_int_equal(bind(server, (struct sockaddr *)&address, sizeof address), 0);
     assert_int_equal(listen(server, 16), 0);
     g_autofree char *here = g_get_current_dir();
