@@ -1,5 +1,6 @@
 /* Opening a SQLite database, its errors and its transactions. */
 #include "db/cancel.h"
+#include "db/sqlite/early_sync.h"
 #include "db/sqlite/sqlite.h"
 
 #include <errno.h>
@@ -138,6 +139,7 @@ static void close_connection(Db *db)
     Sqlite *sqlite = sqlite_of(db);
     sqlite3_close(sqlite->handle);
     write_buffer_free(sqlite->write_buffer);
+    early_sync_release();
     sqlite_unlock(db);
     g_hash_table_unref(sqlite->feeds);
     free(sqlite->path);
@@ -216,6 +218,7 @@ Db *sqlite_open(const char *path, DbMode mode, GError **error)
                        .frames_before_checkpoint = FRAMES_BEFORE_CHECKPOINT,
                        .feeds = g_hash_table_new(nullptr, nullptr)};
     g_mutex_init(&sqlite->db.turn);
+    early_sync_hold();
     g_autoptr(Db) db = &sqlite->db;
 
     /* An absolute path can't be taken for a URI or for `:memory:`. A reader opens the file for

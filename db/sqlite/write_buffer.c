@@ -1,5 +1,7 @@
 #include "db/sqlite/write_buffer.h"
 
+#include "db/sqlite/early_sync.h"
+
 #include <glib.h>
 #include <sqlite3.h>
 #include <string.h>
@@ -17,6 +19,7 @@ typedef struct {
     sqlite3_io_methods methods;
     const sqlite3_io_methods *below;
     WriteBuffer *buffer;
+    EarlySync early;
     sqlite3_int64 start, read_to;
     int length, changed_from, changed_to;
     char window[WINDOW_BYTES];
@@ -50,6 +53,7 @@ static int flush(sqlite3_file *file)
                      : SQLITE_OK;
     /* After a failure the bytes stay, so that no later sync can succeed without them. */
     if (status == SQLITE_OK) {
+        early_sync_note(&layer->early, (size_t)MAX(count, 0));
         forget(layer);
     }
     return status;
@@ -137,6 +141,7 @@ static int layer_read(sqlite3_file *file, void *bytes, int count, sqlite3_int64 
 static int layer_sync(sqlite3_file *file, int flags)
 {
     int status = flush(file);
+    layer_of(file)->early.unsynced = 0;
     return status == SQLITE_OK ? layer_of(file)->below->xSync(file, flags) : status;
 }
 
@@ -158,11 +163,19 @@ static int layer_lock(sqlite3_file *file, int slot, int count, int flags)
     return layer->below->xShmLock(file, slot, count, flags);
 }
 
-static void cover(WriteBuffer *buffer, Layer *layer, sqlite3_file *file)
+static int layer_close(sqlite3_file *file)
 {
+    early_sync_end(&layer_of(file)->early);
+    return layer_of(file)->below->xClose(file);
+}
+
+static void cover(WriteBuffer *buffer, Layer *layer, sqlite3_file *file, const char *name)
+{
+    layer->early = (EarlySync){.path = name};
     layer->buffer = buffer;
     layer->below = file->pMethods;
     layer->methods = *file->pMethods;
+    layer->methods.xClose = layer_close;
     layer->methods.xWrite = layer_write;
     layer->methods.xRead = layer_read;
     layer->methods.xSync = layer_sync;
@@ -179,14 +192,14 @@ static int open_file(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int
     WriteBuffer *buffer = (WriteBuffer *)vfs;
     int status = buffer->below->xOpen(buffer->below, name, file, flags, used);
     if (status == SQLITE_OK && flags & SQLITE_OPEN_MAIN_DB && !buffer->database.below) {
-        cover(buffer, &buffer->database, file);
+        cover(buffer, &buffer->database, file, name);
     } else if (status == SQLITE_OK && flags & SQLITE_OPEN_WAL) {
         sqlite3_file *database = sqlite3_database_file_object(name);
         /* Without this, SQLite goes on writing the log after it has synced. */
         bool ends_at_sync =
             database->pMethods->xDeviceCharacteristics(database) & SQLITE_IOCAP_POWERSAFE_OVERWRITE;
         if (database->pMethods == &buffer->database.methods && ends_at_sync) {
-            cover(buffer, &buffer->log, file);
+            cover(buffer, &buffer->log, file, name);
         }
     }
     return status;
