@@ -51,7 +51,9 @@ INCLUDES  = $(eval INCLUDES := \
                 $$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(PACKAGES))))$(INCLUDES)
 COMPILE   = -std=c23 -D_GNU_SOURCE -DSTARKEEP_VERSION='"$(VERSION)"' -I. $(INCLUDES) \
             $(WARNINGS) $(CPPFLAGS)
-LIBRARIES = -Wl,--as-needed $(WRAPPING) $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
+LIBRARIES = -Wl,--as-needed $(WRAPPING) $(SQLITE) $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
+# Linked in, SQLite inserts a tenth faster. SQLITE= takes the shared library instead.
+SQLITE   ?= $(wildcard $(shell pkg-config --variable=libdir sqlite3)/libsqlite3.a)
 
 find      = $(sort $(shell find $(1) -name '$(2)'))
 objects   = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))

@@ -8,7 +8,7 @@
 /* A call takes 21 bytes of memory for each member. */
 constexpr int MOST_MEMBERS = 12000000;
 constexpr int PART_BYTES = 1 << 20;
-constexpr int SPOOL_MEMORY = 4 << 20;
+constexpr int SPOOL_MEMORY = 16 << 20;
 
 struct Roll {
     int64_t source_id, seed;

@@ -6,7 +6,7 @@
 #include "db/sql.h"
 
 /* Shared between a fact's look-ups. Building an index takes as much again for a while. */
-constexpr int INDEX_MEMORY = 64 << 20;
+constexpr int INDEX_MEMORY = 80 << 20;
 
 typedef struct {
     const Lookup *lookup;

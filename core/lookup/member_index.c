@@ -16,7 +16,7 @@
 constexpr int ROWS_SCANNED_PER_FETCH = 12;
 constexpr int MEMBERS_PER_BUCKET = 2;
 constexpr int MOST_BUCKET_BITS = 22;
-constexpr int LOOK_AHEAD = 8;
+constexpr size_t SOUGHT_AT_ONCE = 32;
 
 typedef struct {
     uint32_t key_length, start_count;
@@ -197,34 +197,49 @@ static int64_t search_bucket(const char *bytes, size_t size, const Sought *sough
     return KEY_NOT_ARRIVED;
 }
 
-bool member_index_find(const MemberIndex *index, const Batch *members, const Instant *times,
-                       int64_t *keys, GError **error)
+/* Each step asks for the memory of all members before the next step reads it. */
+static bool find_some(const MemberIndex *index, const Batch *members, const Instant *times,
+                      int64_t *keys, Arena *arena, GError **error)
 {
-    g_auto(Arena) arena = {};
-    g_autofree Sought *sought = g_new(Sought, members->count);
+    Sought sought[SOUGHT_AT_ONCE];
     for (size_t i = 0; i < members->count; i++) {
         const Value *member = batch_row(members, i);
-        char *key = arena_bytes(&arena, record_room(member, members->width));
+        char *key = arena_bytes(arena, record_room(member, members->width));
         size_t length = (size_t)(record_pack(key, member, members->width) - key);
         sought[i] =
             (Sought){key, length, &index->directory[bucket_of(index, hash_of(key, length))]};
         __builtin_prefetch(sought[i].bucket);
     }
-    g_autoptr(GString) read = g_string_new(nullptr);
     for (size_t i = 0; i < members->count; i++) {
-        if (i + LOOK_AHEAD < members->count) {
-            __builtin_prefetch(spool_peek(index->spool, sought[i + LOOK_AHEAD].bucket[0]));
-        }
+        __builtin_prefetch(spool_peek(index->spool, sought[i].bucket[0]));
+        __builtin_prefetch(spool_peek(index->spool, sought[i].bucket[1]));
+    }
+    for (size_t i = 0; i < members->count; i++) {
         uint64_t offset = sought[i].bucket[0];
         size_t size = sought[i].bucket[1] - offset;
         const char *bytes = spool_peek(index->spool, offset);
-        if (!bytes &&
-            !spool_read(index->spool, offset, g_string_set_size(read, size)->str, size, error)) {
+        char *read = bytes ? nullptr : arena_bytes(arena, size);
+        if (read && !spool_read(index->spool, offset, read, size, error)) {
             return false;
         }
-        keys[i] = search_bucket(bytes ? bytes : read->str, size, &sought[i], times[i]);
+        keys[i] = search_bucket(read ? read : bytes, size, &sought[i], times[i]);
     }
     return true;
+}
+
+bool member_index_find(const MemberIndex *index, const Batch *members, const Instant *times,
+                       int64_t *keys, GError **error)
+{
+    g_auto(Arena) arena = {};
+    bool ok = true;
+    for (size_t first = 0; ok && first < members->count; first += SOUGHT_AT_ONCE) {
+        Batch some = {.width = members->width,
+                      .count = MIN(members->count - first, SOUGHT_AT_ONCE),
+                      .values = batch_row(members, first)};
+        ok = find_some(index, &some, times + first, keys + first, &arena, error);
+        arena_reset(&arena);
+    }
+    return ok;
 }
 
 Value value_as_key(const Value *value, Type type, const Model *model, Arena *arena)

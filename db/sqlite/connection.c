@@ -198,7 +198,7 @@ static bool configure(Sqlite *sqlite, GError **error)
     /* Otherwise a misspelt column in double quotes would read as a string. */
     sqlite3_db_config(sqlite->handle, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
     return sqlite_exec(sqlite,
-                       "PRAGMA synchronous = FULL; PRAGMA cache_size = -32000;"
+                       "PRAGMA synchronous = FULL; PRAGMA cache_size = -4000;"
                        "PRAGMA journal_size_limit = 67108864; PRAGMA secure_delete = OFF",
                        error) &&
            (sqlite->mode != DB_READ || sqlite_exec(sqlite, "PRAGMA query_only = ON", error));
