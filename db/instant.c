@@ -4,6 +4,7 @@
 
 /* Years are counted from March here, which puts the leap day last. */
 constexpr int DAYS_IN_400_YEARS = 146097;
+constexpr int DAYS_IN_4_YEARS = 1461;
 constexpr int DAYS_FROM_YEAR_0_TO_1970 = 719468;
 constexpr int DATE_LENGTH = 10;
 constexpr int SECONDS_LENGTH = 19;
@@ -40,16 +41,18 @@ Instant instant_of_date(CivilDate date)
     return (days - 1 - DAYS_FROM_YEAR_0_TO_1970) * INSTANT_DAY;
 }
 
+/* Centuries, years and months each follow from one division, in quarters of a day. */
 CivilDate instant_date(Instant instant)
 {
-    int64_t days = floor_divide(instant, INSTANT_DAY) + DAYS_FROM_YEAR_0_TO_1970;
-    int64_t year = (days + 2) * 400 / DAYS_IN_400_YEARS;
-    year -= days_before_year(year) > days;
-    int day_of_year = (int)(days - days_before_year(year));
-    int month = (5 * day_of_year + 2) / 153;
-    return (CivilDate){.year = (int)year + (month >= 10),
-                       .month = (month + 2) % 12 + 1,
-                       .day = day_of_year - (153 * month + 2) / 5 + 1};
+    uint32_t quarters =
+        4 * (uint32_t)(floor_divide(instant, INSTANT_DAY) + DAYS_FROM_YEAR_0_TO_1970) + 3;
+    uint32_t of_century = quarters % DAYS_IN_400_YEARS | 3;
+    uint32_t year = quarters / DAYS_IN_400_YEARS * 100 + of_century / DAYS_IN_4_YEARS;
+    uint32_t day_of_year = of_century % DAYS_IN_4_YEARS / 4;
+    uint32_t month = (5 * day_of_year + 2) / 153;
+    return (CivilDate){.year = (int)(year + (month >= 10)),
+                       .month = (int)(month < 10 ? month + 3 : month - 9),
+                       .day = (int)(day_of_year - (153 * month + 2) / 5 + 1)};
 }
 
 Instant instant_midnight(Instant instant)
@@ -76,6 +79,7 @@ Instant instant_add_months(Instant instant, int months)
 /* Writes `count` digits and then `after`; returns the place behind them. */
 static inline char *put_digits(char *text, unsigned number, int count, char after)
 {
+#pragma GCC unroll 6
     for (int i = count - 1; i >= 0; i--) {
         text[i] = (char)('0' + number % 10);
         number /= 10;
@@ -112,6 +116,7 @@ size_t instant_format(Instant instant, char text[static INSTANT_TEXT_SIZE])
 static inline int get_digits(const char *text, size_t count)
 {
     int number = 0;
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         if (text[i] < '0' || text[i] > '9') {
             return -1;

@@ -197,6 +197,7 @@ static bool configure(Sqlite *sqlite, GError **error)
     }
     /* Otherwise a misspelt column in double quotes would read as a string. */
     sqlite3_db_config(sqlite->handle, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
+    /* A larger cache is slower: rows come in the order of their keys, and pages seldom twice. */
     return sqlite_exec(sqlite,
                        "PRAGMA synchronous = FULL; PRAGMA cache_size = -4000;"
                        "PRAGMA journal_size_limit = 67108864; PRAGMA secure_delete = OFF",

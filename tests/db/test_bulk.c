@@ -122,6 +122,25 @@ static void every_value_comes_back_as_it_went_in(void **)
     assert_ok(db_commit(db, &test_error));
 }
 
+/* Batches of like rows, whose ids go on from the table's last or leave a gap. */
+static void constant_columns_and_ids_arrive_as_they_are(void **)
+{
+    constexpr size_t SAME_ROWS = 100;
+    g_autoptr(Batch) rows = random_rows(test_seed());
+    Batch some = {.width = WIDTH};
+    Db *db = open_with_rows(&table, &some);
+    some.count = SAME_ROWS;
+    for (size_t batch = 0; batch < ROW_COUNT / SAME_ROWS; batch++) {
+        some.values =
+            batch_row(rows, (batch % 3 ? batch + 3 - 2 * (batch % 3) : batch) * SAME_ROWS);
+        for (size_t i = 1; i < SAME_ROWS; i++) {
+            memcpy(batch_row(&some, i) + 1, some.values + 1, (WIDTH - 1) * sizeof(Value));
+        }
+        assert_ok(db_insert(db, &table, &some, &test_error));
+    }
+    assert_table_holds(db, rows);
+}
+
 static void every_value_is_found_as_a_parameter(void **)
 {
     g_autoptr(Batch) rows = random_rows(test_seed());
@@ -218,6 +237,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         connections_test(every_value_comes_back_as_it_went_in),
+        connections_test(constant_columns_and_ids_arrive_as_they_are),
         connections_test(every_value_is_found_as_a_parameter),
         connections_test(fetching_takes_null_for_a_value),
         connections_test(rows_are_preserved_and_deleted_by_id),
