@@ -84,7 +84,7 @@ test:
 KILLS ?= 1000
 
 soak:
-	@STARKEEP_SOAK_KILLS=$(KILLS) $(MAKE) --no-print-directory test ONLY=test_soak
+	@PATIENCE=0 STARKEEP_SOAK_KILLS=$(KILLS) $(MAKE) --no-print-directory test ONLY=test_soak
 
 lint: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(ALL_CODE)))
 	clang-format-22 --dry-run --Werror $(ALL_CODE)

@@ -118,9 +118,9 @@ static bool choose_row(Input *input, const GPtrArray *wanted, const char *separa
     g_autoptr(GError) fault = nullptr;
     size_t best_score = 0;
     *best = (Candidate){};
-    do {
+    for (size_t i = 0; i == 0 || i < strlen(separators); i++) {
         Sample sample;
-        input->separator = *separators;
+        input->separator = separators[i];
         take_sample(input, wanted, best->has_wanted ? best->start.line : INT64_MAX, &sample,
                     fault ? nullptr : &fault);
         if (sample.count == 0) {
@@ -137,8 +137,7 @@ static bool choose_row(Input *input, const GPtrArray *wanted, const char *separa
             *best = score > best_score ? *likeliest : *best;
             best_score = MAX(score, best_score);
         }
-        separators += *separators != '\0';
-    } while (*separators);
+    }
     if (fault && !best->has_wanted && (wanted || best->count <= 1)) {
         g_propagate_error(error, g_steal_pointer(&fault));
         return false;
