@@ -242,16 +242,15 @@ static bool bind_setting(Binder *binder, const char *setting, const char *name, 
     return true;
 }
 
-/* For a setting that defaults to the slice column, and has one word with a meaning of its own. */
+/* For a setting whose default is in `origin`, and which has one word with a meaning of its own. */
 static bool bind_order(Binder *binder, const char *setting, const char *name, const char *word,
                        OriginKind meaning, Origin *origin, GError **error)
 {
-    if (!name || strcmp(name, word) == 0) {
-        *origin = name ? (Origin){.kind = meaning, .name = name, .field = NO_FIELD}
-                       : binder->binding->slice;
+    if (g_strcmp0(name, word) == 0) {
+        *origin = (Origin){.kind = meaning, .name = name, .field = NO_FIELD};
         return true;
     }
-    return bind_setting(binder, setting, name, origin, error);
+    return !name || bind_setting(binder, setting, name, origin, error);
 }
 
 static bool bind_condition(Binder *binder, const char *setting, const char *sql, Origin *origin,
@@ -265,13 +264,21 @@ static bool bind_settings(Binder *binder, GError **error)
 {
     Binding *binding = binder->binding;
     const InputSettings *settings = binding->options.settings;
-    if (!bind_setting(binder, "the slice", binding->options.slice_column, &binding->slice, error)) {
+    guint absent = binder->absent->len;
+    Origin slice;
+    if (!bind_setting(binder, "the slice", binding->options.slice_column, &slice, error)) {
         return false;
     }
+    if (binding->options.is_picked) {
+        g_ptr_array_set_size(binder->absent, (int)absent);
+    } else {
+        binding->slice = slice;
+    }
+    binding->time = slice;
     if (binding->options.keys_only) {
-        binding->time = binding->slice;
         return true;
     }
+    binding->sequence = slice;
     const char *end = settings->feed == FEED_HISTORY ? settings->effective_end : nullptr;
     return bind_order(binder, "effective", settings->effective, "_now", ORIGIN_NOW, &binding->time,
                       error) &&

@@ -16,7 +16,8 @@ typedef struct {
     const Doc *map;           /* a job's `map`, or NULL */
     const char *slice_column; /* the default for `effective` and `sequence`, or NULL */
     bool keys_only;           /* a key view: only the key and the slice column are read */
-    Instant now;              /* what `_now` stands for */
+    bool is_picked; /* a loading view: its rows are in no slice, and may lack that column */
+    Instant now;    /* what `_now` stands for */
     ReferenceTest references;
     /* For an input that is read again: the old and the new name of each column that was renamed
      * since, in order, with an empty old name for one that was added. Else NULL. */

@@ -43,6 +43,7 @@ struct PickedRows {
 
     char *label;
     GStrv header;
+    bool adds_time; /* the rows have none, so each gets its member's newest pick as a last field */
     Spool *spool;
     GString *packed;
     int64_t gatherings;
@@ -204,12 +205,25 @@ static bool keep_rows(PickedRows *picked, SourceView *view, GError **error)
     return spool_size(picked->spool) || !narrowing || source_view_read(view, nullptr, sink, error);
 }
 
+static bool has_times(const PickedRows *picked, const SourceView *loading)
+{
+    g_autoptr(KeyReader) sliced = key_reader_new(
+        picked->reader, loading->label, (const char *const *)loading->header, true, nullptr);
+    return sliced || picked->reader->settings->effective;
+}
+
 bool picked_rows_read(PickedRows *picked, SourceView *loading, GError **error)
 {
     picked->label = g_strdup(loading->label);
-    picked->header = g_strdupv(loading->header);
+    picked->adds_time = !has_times(picked, loading);
+    g_autoptr(GStrvBuilder) header = g_strv_builder_new();
+    g_strv_builder_addv(header, (const char **)loading->header);
+    if (picked->adds_time) {
+        g_strv_builder_add(header, picked->reader->job->slice.column);
+    }
+    picked->header = g_strv_builder_end(header);
     picked->row_keys = key_reader_new(picked->reader, picked->label,
-                                      (const char *const *)picked->header, false, error);
+                                      (const char *const *)loading->header, false, error);
     return picked->row_keys && keep_rows(picked, loading, error);
 }
 
@@ -219,10 +233,20 @@ typedef struct {
     Arena arena;
 } Gathering;
 
-static bool gather_rows(Gathering *gathering, KeptPlace place, GError **error)
+static const Field *with_time(const Field *fields, size_t *count, Instant time, Arena *arena)
+{
+    char *text = arena_bytes(arena, INSTANT_TEXT_SIZE);
+    size_t length = instant_format(time, text);
+    text[length++] = 'Z';
+    Field *longer = memcpy(ARENA_NEW(arena, Field, *count + 1), fields, *count * sizeof *fields);
+    longer[(*count)++] = (Field){text, (uint32_t)length, .native = true};
+    return longer;
+}
+
+static bool gather_rows(Gathering *gathering, const PickedMember *member, GError **error)
 {
     bool ok = true;
-    while (ok && place.length) {
+    for (KeptPlace place = member->last; ok && place.length;) {
         arena_reset(&gathering->arena);
         KeptHead *head = arena_alloc(&gathering->arena, place.length);
         if (!spool_read(gathering->picked->spool, place.offset, head, place.length, error)) {
@@ -231,6 +255,9 @@ static bool gather_rows(Gathering *gathering, KeptPlace place, GError **error)
         size_t count = 0;
         const Field *fields = fields_unpack((const char *)(head + 1), place.length - sizeof *head,
                                             &gathering->arena, &count);
+        if (gathering->picked->adds_time) {
+            fields = with_time(fields, &count, member->newest, &gathering->arena);
+        }
         ok = tape_add(gathering->rows, fields, count, head->line, error);
         place = head->previous;
     }
@@ -252,7 +279,7 @@ static bool gather_pick(void *context, const RawRow *row, GError **error)
     }
     if (member && member->gathering != picked->gatherings) {
         member->gathering = picked->gatherings;
-        if (!gather_rows(gathering, member->last, error)) {
+        if (!gather_rows(gathering, member, error)) {
             return false;
         }
     }

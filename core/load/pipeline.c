@@ -84,8 +84,9 @@ BindingOptions part_binding_options(const Part *part, const Model *model, const 
         .entity = entity,
         .settings = part->settings,
         .map = job ? job->map : nullptr,
-        .slice_column = job && (part->picks || !job->keys) ? job->slice.column : nullptr,
+        .slice_column = job ? job->slice.column : nullptr,
         .keys_only = part->picks,
+        .is_picked = job && job->keys && !part->picks,
         .now = now,
         .later_columns = part->later_columns,
     };

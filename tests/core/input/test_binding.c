@@ -90,9 +90,14 @@ static const char *convert(Setup setup, const char *content)
     const char *path = folder_write(setup.file ? setup.file : "in.csv", content);
     g_autoptr(Input) input = input_open(path, &(InputOptions){wanted, settings, "."}, &test_error);
     assert_ok(input);
-    BindingOptions options = {
-        model,       entity,          settings,    map,
-        setup.slice, setup.keys_only, INSTANT_DAY, .references = {only_one_exists, nullptr}};
+    BindingOptions options = {.model = model,
+                              .entity = entity,
+                              .settings = settings,
+                              .map = map,
+                              .slice_column = setup.slice,
+                              .keys_only = setup.keys_only,
+                              .now = INSTANT_DAY,
+                              .references = {only_one_exists, nullptr}};
     g_autoptr(GError) error = nullptr;
     g_autoptr(Binding) binding = binding_new(&options, input, &error);
     return binding ? read_all(entity, input, binding) : folder_keep(g_strdup(error->message));

@@ -232,6 +232,44 @@ static void test_a_member_without_rows_ends_at_its_newest_pick(void **)
     assert_string_equal(fixture_versions("d", "id"), "A|1|7");
 }
 
+static void test_a_loading_view_is_timed_and_ordered_by_the_slice_column(void **)
+{
+    define("timestamp", DAILY ", keys: 'SELECT id, ts FROM journal'");
+    add("A", "a", "02");
+    add("A", "b", "04");
+    assert_runs("j:2 j:2", ALL_JOBS);
+    assert_runs("", ALL_JOBS);
+    assert_string_equal(fixture_versions("d", "city"), "a|2|4 b|4|open");
+
+    assert_ok(fixture_apply("jobs: {j: {entity: d, source: app, table: journal, " DAILY
+                            ", keys: 'SELECT id, ts FROM journal', input: {effective: since}}}",
+                            &test_error));
+    assert_runs("j:2", ALL_JOBS);
+    assert_string_equal(fixture_versions("d", "city"), "b|1|open");
+}
+
+static void test_a_loading_view_without_times_is_dated_by_its_picks(void **)
+{
+    define("timestamp", DAILY);
+    assert_ok(fixture_apply("settings: {timezone: Etc/GMT-10}\n"
+                            "jobs: {j: {entity: d, source: app, query: 'SELECT id, city FROM "
+                            "journal', keys: 'SELECT * FROM changes', " DAILY "}}",
+                            &test_error));
+    add("A", "a", "01");
+    jobs_change_source("CREATE TABLE changes (id text, ts timestamp); "
+                       "INSERT INTO changes VALUES ('A', '2024-01-02 10:00')");
+    assert_runs("j:1", ALL_JOBS);
+    jobs_set_clock("2024-01-10 13:00");
+    assert_runs("", ALL_JOBS);
+    jobs_change_source(
+        "UPDATE journal SET city = 'b'; INSERT INTO changes VALUES ('A', '2024-01-04 10:00')");
+    assert_runs("j:1", ALL_JOBS);
+    assert_string_equal(run_range(1, 0), "j:1 j:1");
+    jobs_change_source("DELETE FROM journal; INSERT INTO changes VALUES ('A', '2024-01-06 10:00')");
+    assert_runs("j:0", ALL_JOBS);
+    assert_string_equal(fixture_versions("d", "city"), "a|2|4 b|4|6");
+}
+
 static void test_undo_and_reset_rewind(void **)
 {
     define("timestamp", DAILY);
@@ -283,6 +321,8 @@ int main(void)
         fixture_test(test_each_slice_may_be_a_snapshot),
         fixture_test(test_a_key_view_picks_members_and_ends_those_without_rows),
         fixture_test(test_a_member_without_rows_ends_at_its_newest_pick),
+        fixture_test(test_a_loading_view_is_timed_and_ordered_by_the_slice_column),
+        fixture_test(test_a_loading_view_without_times_is_dated_by_its_picks),
         fixture_test(test_undo_and_reset_rewind),
         fixture_test(test_a_dry_run_and_a_preview_store_nothing),
     };
