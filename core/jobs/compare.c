@@ -164,7 +164,7 @@ static bool try_parts(Comparison *comparison, Instant as_of, GError **error)
     if (comparison->is_cancelled) {
         return FAIL_AS(error, ERROR_CANCELLED, "cancelled");
     }
-    if ((reader->settings->feed != FEED_SNAPSHOT &&
+    if ((reader->settings->feed != FEED_SNAPSHOT && input_width(rows) > 0 &&
          !note_members(reader, rows, members, nullptr, error)) ||
         !load_run(comparison->warehouse, &request, &result, error)) {
         return false;

@@ -186,6 +186,17 @@ static void test_a_file_that_a_later_one_corrects_is_no_difference(void **)
     assert_string_equal(differences(), "A=different B=different j:1-file");
 }
 
+static void test_an_empty_file_of_json_lines_is_no_difference(void **)
+{
+    jobs_drop_file("in/2024-01-02.jsonl", "{\"id\": \"A\", \"city\": \"a\"}\n");
+    jobs_drop_file("in/2024-01-03.jsonl", "");
+    assert_ok(fixture_apply(ENTITY_D "sources: {drops: {files: in}}\njobs: {j: {entity: d, "
+                                     "source: drops, files: '*', input: {feed: changes}}}",
+                            &test_error));
+    assert_runs("j:1 j:0", ALL_JOBS);
+    assert_string_equal(differences(), "");
+}
+
 static void test_an_old_snapshot_that_has_changed_is_compared(void **)
 {
     jobs_drop_file("in/2024-01-02.csv", "id,city\nA,a\n");
@@ -245,6 +256,7 @@ int main(void)
         fixture_test(test_slices_are_compared),
         fixture_test(test_a_key_view_is_compared),
         fixture_test(test_a_file_that_a_later_one_corrects_is_no_difference),
+        fixture_test(test_an_empty_file_of_json_lines_is_no_difference),
         fixture_test(test_an_old_snapshot_that_has_changed_is_compared),
         fixture_test(test_pending_slices_are_only_counted),
         fixture_test(test_pending_picks_are_only_counted),
