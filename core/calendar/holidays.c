@@ -55,9 +55,14 @@ static bool add_row(GHashTable *holidays, const RawRow *row, const size_t *place
         if (!*text) {
             return FAIL(error, "the %s is empty: fill it in, or remove the line", field_names[i]);
         }
+        /* A date's usual remedies are settings that a calendar doesn't have. */
         if (!parse_typed(text, TYPE_OF(kinds[i]), &(ParseOptions){.high_date = INSTANT_NEVER},
-                         &arena, &values[i], error)) {
-            return false;
+                         &arena, &values[i], i == HOLIDAY_DATE ? nullptr : error)) {
+            return i == HOLIDAY_DATE &&
+                   FAIL(error,
+                        "the date \"%s\" can't be read: write the year first (in a spreadsheet, "
+                        "give the column the format yyyy-mm-dd)",
+                        text);
         }
     }
     g_autofree char *name = value_to_text(&values[HOLIDAY_NAME]);

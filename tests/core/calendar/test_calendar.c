@@ -85,6 +85,8 @@ static void test_holidays_follow_their_file(void **)
     assert_int_equal(counts.updated, 2);
     folder_write("h.csv", "date,name\n2024-01-05,F\nsoon,G\n");
     assert_fails(fill(yaml, false), "h.csv, line 3");
+    folder_write("h.csv", "date;name\r\n05/01/2024;F\r\n");
+    assert_fails(fill(yaml, false), "the format yyyy-mm-dd");
     folder_write("h.csv", "2024-01-05,F\n");
     assert_fails(fill(yaml, false), "the header date,name");
     assert_query(query, "20240106|E");
