@@ -185,7 +185,9 @@ static bool count_rows(Db *db, const Target *target, int64_t *rows, GError **err
     g_autofree char *sql =
         sql_format("SELECT count(%N) FROM %N WHERE %N > 0", target->column ? target->column : id,
                    target->entity->name, id);
-    return db_integer(db, sql, DB_NO_ARGS, rows, error);
+    bool has_table = false;
+    return schema_has_table(db, target->entity, &has_table, error) &&
+           (!has_table || db_integer(db, sql, DB_NO_ARGS, rows, error));
 }
 
 /* Deletes from each of Starkeep's shared tables that has its id. The runs' rows stay, since

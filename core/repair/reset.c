@@ -4,12 +4,20 @@
 #include "core/load/roll.h"
 #include "core/lookup/rekey.h"
 #include "core/repair/undo_data.h"
+#include "core/store/schema.h"
 #include "db/sql.h"
 
 typedef struct {
     const char *entity;
     int64_t removed;
 } Reset;
+
+static bool replace_lost_table(Db *db, const Layout *layout, GError **error)
+{
+    bool has_table = false;
+    return schema_has_table(db, layout->entity, &has_table, error) &&
+           (has_table || (schema_drop(db, layout, error) && schema_create(db, layout, error)));
+}
 
 static bool empty_tables(Db *db, const Layout *layout, GError **error)
 {
@@ -38,7 +46,8 @@ static bool reset(Warehouse *warehouse, void *context, GError **error)
     request->removed = layout->versions;
     layout->members = layout->versions = 0;
     int64_t rekeyed = 0;
-    return empty_tables(warehouse->db, layout, error) &&
+    return replace_lost_table(warehouse->db, layout, error) &&
+           empty_tables(warehouse->db, layout, error) &&
            layout_save_counters(warehouse->db, layout, error) &&
            jobs_rewind_entity(warehouse, layout->entity, error) &&
            rekey_facts_of(warehouse, layout->entity,

@@ -284,6 +284,13 @@ bool schema_drop_views(Db *db, const Layout *layout, GError **error)
             sql_run(db, error, "DROP VIEW IF EXISTS %N", members));
 }
 
+bool schema_has_table(Db *db, const Entity *entity, bool *found, GError **error)
+{
+    g_auto(GStrv) tables = db_tables(db, error);
+    *found = tables && g_strv_contains((const char *const *)tables, entity->name);
+    return tables != nullptr;
+}
+
 bool schema_create(Db *db, const Layout *layout, GError **error)
 {
     bool ok = true;

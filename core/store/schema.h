@@ -19,6 +19,8 @@ bool schema_holding(Db *db, const Layout *layout, Holding *holding, GError **err
 DbTable schema_undo_table(const Store *store, Arena *arena);
 
 /* For an entity that has its row in sk_entities. */
+/* False in `*found` where someone has dropped it by hand. */
+bool schema_has_table(Db *db, const Entity *entity, bool *found, GError **error);
 bool schema_create(Db *db, const Layout *layout, GError **error);
 bool schema_drop(Db *db, const Layout *layout, GError **error);
 /* Carries the rows over from one layout to the other. Derived columns are left NULL. */

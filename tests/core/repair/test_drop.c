@@ -1,4 +1,5 @@
 #include "core/repair/drop.h"
+#include "core/repair/reset.h"
 #include "core/repair/undo.h"
 #include "tests/support/fixture.h"
 
@@ -87,6 +88,28 @@ static void test_everything_goes_but_the_history(void **)
     assert_fails(undo_run(fixture, 2, false, &test_error), "");
 }
 
+static void drop_table_by_hand(const char *name)
+{
+    g_autofree char *script = g_strdup_printf(
+        "DROP VIEW %s_current; DROP VIEW IF EXISTS %s_members; DROP TABLE %s", name, name, name);
+    assert_ok(db_script(fixture->db, script, &test_error));
+}
+
+static void test_an_entity_that_lost_its_table_is_reset_or_dropped(void **)
+{
+    set_up_star();
+    drop_table_by_hand("d");
+    int64_t removed = 0;
+    assert_ok(reset_entity(fixture, "d", &removed, &test_error));
+    assert_query("SELECT k FROM f", "-99");
+    assert_ok(fixture_load("d", "id,a,b,c\nA,1,x,y\n", 1, nullptr, &test_error));
+    assert_query("SELECT k FROM f", "4");
+
+    drop_table_by_hand("f");
+    assert_ok(drop("f"));
+    assert_null(model_entity(fixture->model, "f", nullptr));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -94,6 +117,7 @@ int main(void)
         fixture_test(test_a_column_goes_and_its_versions_merge),
         fixture_test(test_a_look_up_goes_like_a_column),
         fixture_test(test_everything_goes_but_the_history),
+        fixture_test(test_an_entity_that_lost_its_table_is_reset_or_dropped),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
