@@ -124,6 +124,7 @@ static LoadRequest request_for(Loading *loading)
                          .overrides = portion->overrides,
                          .as_of = portion->as_of,
                          .force = loading->pass->request->force,
+                         .rereads = portion->rereads,
                          .open = open_portion,
                          .loaded = keep_staging,
                          .context = loading};

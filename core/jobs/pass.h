@@ -35,6 +35,7 @@ typedef struct {
     Instant start, end, as_of; /* or INSTANT_NONE */
     const Doc *overrides;
     const char *file, *digest; /* NULL unless it is a file */
+    bool rereads;              /* as in LoadRequest */
     Instant rewind_to;         /* a query's progress once the run is undone */
 
     bool (*open)(void *context, GArray *parts, GError **error);

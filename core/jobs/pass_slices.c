@@ -60,6 +60,7 @@ static Portion portion_from(SlicesPass *slices, Instant first)
         portion.end = slice_end(slices, last);
         portion.as_of = slices->pass->reader.settings->feed == FEED_SNAPSHOT ? last : INSTANT_NONE;
         portion.rewind_to = MIN(portion.rewind_to, first);
+        portion.rereads = first < slices->known_to;
     }
     return portion;
 }
@@ -76,7 +77,9 @@ static Doc *overrides_for(Instant first)
 
 static bool try_rows(SlicesPass *slices, Input *rows, Instant first, bool *has_news, GError **error)
 {
-    slices->input = slice_rows_take(slices->rows, rows, INSTANT_NONE, error);
+    /* Without a key view's old picks that have no time, settling their rejects would be news. */
+    bool with_unsliced = slices->job->keys && first != INSTANT_NONE && !slices->has_unsliced;
+    slices->input = slice_rows_copy(slices->rows, rows, with_unsliced, error);
     if (!slices->input) {
         return false;
     }

@@ -223,6 +223,17 @@ Input *slice_rows_take(SliceRows *rows, Input *head, Instant end, GError **error
     return tape_finish(g_steal_pointer(&tape), rows->label, (const char *const *)rows->header);
 }
 
+Input *slice_rows_copy(SliceRows *rows, Input *taken, bool with_unsliced, GError **error)
+{
+    g_autoptr(Tape) tape = tape_new(job_reader_spill_folder(rows->reader));
+    RowSink sink = {rows_to_tape, tape};
+    if (!rows_walk(taken, ALL_ROWS, sink, error) ||
+        (with_unsliced && !rows_walk(rows->unsliced, ALL_ROWS, sink, error))) {
+        return nullptr;
+    }
+    return tape_finish(g_steal_pointer(&tape), rows->label, (const char *const *)rows->header);
+}
+
 bool slice_rows_add_parts(SliceRows *rows, Input *taken, GArray *parts, GError **error)
 {
     g_autoptr(Input) picks = rows->picked ? taken : nullptr;

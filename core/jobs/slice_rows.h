@@ -34,5 +34,7 @@ bool slice_rows_skip(SliceRows *rows, Instant end, int64_t *count, GError **erro
 Instant slice_rows_last(const SliceRows *rows);
 /* A copy of `head` (or NULL), followed by the rows before `end`, which it takes. */
 Input *slice_rows_take(SliceRows *rows, Input *head, Instant end, GError **error);
+/* A copy of rows that were taken, and if asked, of those without a time. */
+Input *slice_rows_copy(SliceRows *rows, Input *taken, bool with_unsliced, GError **error);
 /* Takes over `taken`, and adds to `parts` the LoadParts that it stands for. */
 bool slice_rows_add_parts(SliceRows *rows, Input *taken, GArray *parts, GError **error);

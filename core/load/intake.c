@@ -288,8 +288,8 @@ bool intake_finish(Intake *intake, bool ok, GError **error)
     g_free(intake);
     pipeline->run->result->counts.read = early.read = tally->read;
     early.filtered = tally->filtered;
-    /* Under a key view, the rows of members that aren't picked don't count. */
-    ok = ok && (!pipeline->is_guarded || pipeline->has_picks ||
+    /* Only the merge can tell which rows of a key view or a look-back count. */
+    ok = ok && (!pipeline->is_guarded || pipeline->has_picks || pipeline->rereads ||
                 guards_check_rejects(pipeline, &early, error));
     g_free(early.first_reject);
     return ok;

@@ -199,6 +199,7 @@ static bool add_parts(const Load *load, Pipeline *pipeline, GError **error)
     pipeline->is_snapshot =
         pipeline->parts->len == 1 && pipeline_part(pipeline, 0)->settings->feed == FEED_SNAPSHOT;
     pipeline->is_guarded = !load->request->force;
+    pipeline->rereads = load->request->rereads;
     pipeline->changed = load->request->changed;
     pipeline->context = load->request->context;
     return true;

@@ -21,6 +21,7 @@ typedef struct {
     Instant as_of;          /* INSTANT_NONE: the start of the run */
     const char *const *key; /* creates the entity if it doesn't exist; may be NULL */
     bool force;
+    bool rereads; /* a look-back: rows that were rejected before aren't counted again */
 
     /* Adds LoadParts to `parts`, which takes over their inputs. It is called inside the run, so
      * that a failure is recorded. */

@@ -70,6 +70,7 @@ typedef struct {
     GArray *parts;    /* of Part; with none, every member is derived again from what is stored */
     bool is_snapshot; /* its one part is a whole snapshot */
     bool is_guarded;
+    bool rereads;        /* as in LoadRequest */
     GHashTable *retries; /* when recycling: Retry by id, which stands in each row's line */
     void (*changed)(void *context, const Value *key, MemberChange change);
     void *context;

@@ -129,7 +129,8 @@ static bool store_new_rejects(Pipeline *pipeline, const Member *member, Sighting
         bool is_repeat = next != first && next[-1].row;
         /* An open fault needs its whole history beside it, whatever became of those rows before. */
         bool is_new = !is_repeat && (!stored || (row->is_held && open_fault && !is_open));
-        if (is_new || row->kind != INTAKE_UNSLICED) {
+        bool counts_once = row->kind == INTAKE_UNSLICED || (stored && pipeline->rereads);
+        if (is_new || !counts_once) {
             count_reject(pipeline, row);
         }
         if (is_new && !insert_reject(pipeline, member, next, error)) {

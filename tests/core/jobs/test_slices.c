@@ -270,6 +270,31 @@ static void test_a_loading_view_without_times_is_dated_by_its_picks(void **)
     assert_string_equal(fixture_versions("d", "city"), "a|2|4 b|4|6");
 }
 
+static void test_the_look_back_counts_no_reject_twice(void **)
+{
+    define("timestamp", DAILY);
+    for (int i = 0; i < 24; i++) {
+        add(folder_keep(g_strdup_printf("m%d", i)), i < 12 ? "a" : "too long",
+            i < 12 ? "01 05:00" : "01 10:00");
+    }
+    assert_runs("j:24", ALL_JOBS);
+    add("late", "a", "01 09:59");
+    add("late and bad", "too long", "01 09:59");
+    assert_runs("j:14", ALL_JOBS);
+    assert_query("SELECT rows_rejected FROM mapping_histories ORDER BY run_no DESC LIMIT 1", "1");
+}
+
+static void test_a_pick_without_a_time_is_reported_once(void **)
+{
+    define("timestamp", DAILY ", keys: 'SELECT * FROM changes'");
+    add("A", "a", "01");
+    jobs_change_source("CREATE TABLE changes (id text, ts timestamp); "
+                       "INSERT INTO changes VALUES ('A', '2024-01-02'), ('A', NULL)");
+    assert_runs("j:1", ALL_JOBS);
+    assert_runs("", ALL_JOBS);
+    assert_query("SELECT rows_rejected FROM mapping_histories", "1");
+}
+
 static void test_undo_and_reset_rewind(void **)
 {
     define("timestamp", DAILY);
@@ -323,6 +348,8 @@ int main(void)
         fixture_test(test_a_member_without_rows_ends_at_its_newest_pick),
         fixture_test(test_a_loading_view_is_timed_and_ordered_by_the_slice_column),
         fixture_test(test_a_loading_view_without_times_is_dated_by_its_picks),
+        fixture_test(test_the_look_back_counts_no_reject_twice),
+        fixture_test(test_a_pick_without_a_time_is_reported_once),
         fixture_test(test_undo_and_reset_rewind),
         fixture_test(test_a_dry_run_and_a_preview_store_nothing),
     };
