@@ -24,11 +24,6 @@ typedef struct {
     GArray *values;
 } Condition;
 
-void page_clear(Page *page)
-{
-    g_clear_pointer(&page->rows, batch_free);
-}
-
 static void add_test(Condition *condition, const DbColumn *column, const char *comparison,
                      const Value *value)
 {

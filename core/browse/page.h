@@ -20,8 +20,6 @@ typedef struct {
     bool needs_scan;
 } Page;
 
-void page_clear(Page *page);
-
 /* These give about `reach` rows on either side of the anchor. */
 bool page_walk(const Browse *browse, Anchor anchor, size_t reach, Page *page, GError **error);
 bool page_of_picked(const Browse *browse, const GArray *picked, Anchor anchor, size_t reach,

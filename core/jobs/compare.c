@@ -90,16 +90,16 @@ typedef struct {
     KeyReader *keys;
     GHashTable *hashes;
     int64_t rows;
-} Roll;
+} Mentions;
 
 static bool note_member(void *context, const RawRow *row, GError **error)
 {
-    Roll *roll = context;
-    roll->rows++;
+    Mentions *mentions = context;
+    mentions->rows++;
     RowKey key;
-    bool ok = key_reader_read(roll->keys, row, &key, error);
+    bool ok = key_reader_read(mentions->keys, row, &key, error);
     if (ok && key.key) {
-        g_hash_table_add(roll->hashes, GSIZE_TO_POINTER(key.hash));
+        g_hash_table_add(mentions->hashes, GSIZE_TO_POINTER(key.hash));
     }
     return ok;
 }
@@ -109,10 +109,10 @@ static bool note_members(const JobReader *reader, Input *input, GHashTable *hash
 {
     g_autoptr(KeyReader) keys =
         key_reader_new(reader, input_label(input), input_header(input), false, error);
-    Roll roll = {keys, hashes, 0};
-    bool ok = keys && rows_walk(input, ALL_ROWS, (RowSink){note_member, &roll}, error);
+    Mentions mentions = {keys, hashes, 0};
+    bool ok = keys && rows_walk(input, ALL_ROWS, (RowSink){note_member, &mentions}, error);
     if (rows) {
-        *rows = roll.rows;
+        *rows = mentions.rows;
     }
     return ok;
 }

@@ -14,7 +14,7 @@ bool job_reader_open(JobReader *reader, Warehouse *warehouse, const Model *model
     if (!job->source) {
         return true;
     }
-    reader->settings = load_settings(job->entity, job, nullptr, error);
+    reader->settings = entity_input_settings(job->entity, job, nullptr, error);
     if (!reader->settings) {
         return false;
     }

@@ -182,7 +182,8 @@ static bool check_request(const Model *model, const Entity *entity, const FilesR
 static GArray *date_files(const Model *model, const Entity *entity, const FilesRequest *request,
                           GError **error)
 {
-    g_autoptr(InputSettings) settings = load_settings(entity, nullptr, request->overrides, error);
+    g_autoptr(InputSettings) settings =
+        entity_input_settings(entity, nullptr, request->overrides, error);
     g_autoptr(GTimeZone) zone = nullptr;
     if (!settings || (settings->timezone && !zone_open(settings->timezone, &zone, error))) {
         return nullptr;

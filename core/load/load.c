@@ -15,21 +15,6 @@ typedef struct {
     GArray *inputs; /* of LoadPart */
 } Load;
 
-InputSettings *load_settings(const Entity *entity, const Job *job, const Doc *overrides,
-                             GError **error)
-{
-    const Doc *layers[] = {entity ? entity->input : nullptr, job ? job->input : nullptr, overrides};
-    InputSettings *settings = input_settings_new(layers, G_N_ELEMENTS(layers), error);
-    if (settings && job && job->keys) {
-        settings->feed = FEED_HISTORY;
-    } else if (settings && settings->feed == FEED_DEFAULT) {
-        bool whole = (!entity || entity->kind == ENTITY_DIMENSION) && !settings->effective &&
-                     !(job && job->slice.column);
-        settings->feed = whole ? FEED_SNAPSHOT : FEED_CHANGES;
-    }
-    return settings;
-}
-
 static bool find_job_and_source(Load *load, GError **error)
 {
     const LoadRequest *request = load->request;
@@ -66,7 +51,7 @@ static Part part_for(const Load *load, const LoadPart *given, const Entity *enti
     const LoadRequest *request = load->request;
     return (Part){
         .input = given->input,
-        .settings = load_settings(entity, load->job, request->overrides, error),
+        .settings = entity_input_settings(entity, load->job, request->overrides, error),
         .job = load->job,
         .overrides = request->overrides,
         .as_of = request->as_of == INSTANT_NONE ? load->run->started : request->as_of,
@@ -113,7 +98,8 @@ static bool open_inputs(Load *load, GError **error)
     if (!entity && !request->key) {
         return false;
     }
-    g_autoptr(InputSettings) settings = load_settings(entity, load->job, request->overrides, error);
+    g_autoptr(InputSettings) settings =
+        entity_input_settings(entity, load->job, request->overrides, error);
     g_autoptr(GPtrArray) wanted = wanted_fields(load, entity);
     InputOptions options = {wanted, settings, db_spill_folder(warehouse->db)};
     if (!settings || !request->open(request->context, &options, load->inputs, error)) {

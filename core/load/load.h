@@ -35,8 +35,3 @@ typedef struct {
 
 /* `result` is filled also when the run fails. */
 bool load_run(Warehouse *warehouse, const LoadRequest *request, RunResult *result, GError **error);
-
-/* The settings of the entity, then the job, then the call, with the feed decided. `entity`, `job`
- * and `overrides` may be NULL. */
-InputSettings *load_settings(const Entity *entity, const Job *job, const Doc *overrides,
-                             GError **error);

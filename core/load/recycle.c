@@ -127,7 +127,7 @@ static bool recycles_after(const Model *model, const Entity *entity, const LoadR
     const Job *job =
         entity == loaded && load->run.job ? model_job(model, load->run.job, nullptr) : nullptr;
     g_autoptr(InputSettings) settings =
-        load_settings(entity, job, entity == loaded ? load->overrides : nullptr, nullptr);
+        entity_input_settings(entity, job, entity == loaded ? load->overrides : nullptr, nullptr);
     return settings && settings->recycle;
 }
 

@@ -263,7 +263,8 @@ static bool add_part(Pipeline *pipeline, Origin *origin, GError **error)
                                 (const char *const *)origin->header->pdata);
     Part part = {
         .input = origin->input,
-        .settings = load_settings(pipeline->layout->entity, origin->job, origin->overrides, error),
+        .settings =
+            entity_input_settings(pipeline->layout->entity, origin->job, origin->overrides, error),
         .job = origin->job,
         .as_of = origin->as_of,
         .source_id = origin->source_id,

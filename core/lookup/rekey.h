@@ -15,9 +15,6 @@ typedef struct {
     const Batch *arrivals; /* those members' natural keys; NULL: any */
 } TargetChange;
 
-#define TARGET_CHANGED_ANYHOW \
-    ((TargetChange){.since = INSTANT_NONE, .has_departures = true, .has_arrivals = true})
-
 /* These work inside the caller's lock and transaction, and add to `*rekeyed`. */
 
 bool rekey_facts_of(Warehouse *warehouse, const Entity *target, const TargetChange *change,

@@ -166,12 +166,8 @@ static const Doc *definition_of(const Model *model, const char *section, ptrdiff
 
 static bool is_snapshot(const Job *job)
 {
-    g_autoptr(InputSettings) input =
-        input_settings_new((const Doc *[]){job->entity->input, job->input}, 2, nullptr);
-    if (!input || job->keys || input->feed != FEED_DEFAULT) {
-        return input && !job->keys && input->feed == FEED_SNAPSHOT;
-    }
-    return job->entity->kind == ENTITY_DIMENSION && !input->effective && !job->slice.column;
+    g_autoptr(InputSettings) input = entity_input_settings(job->entity, job, nullptr, nullptr);
+    return input && input->feed == FEED_SNAPSHOT;
 }
 
 static bool states_id(const Model *model, const Source *source)

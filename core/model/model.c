@@ -204,3 +204,18 @@ const char *entity_kind_name(EntityKind kind)
 {
     return setting_find(SCOPE_ENTITY, "kind", nullptr)->choices[kind];
 }
+
+InputSettings *entity_input_settings(const Entity *entity, const Job *job, const Doc *overrides,
+                                     GError **error)
+{
+    const Doc *layers[] = {entity ? entity->input : nullptr, job ? job->input : nullptr, overrides};
+    InputSettings *settings = input_settings_new(layers, G_N_ELEMENTS(layers), error);
+    if (settings && job && job->keys) {
+        settings->feed = FEED_HISTORY;
+    } else if (settings && settings->feed == FEED_DEFAULT) {
+        bool whole = (!entity || entity->kind == ENTITY_DIMENSION) && !settings->effective &&
+                     !(job && job->slice.column);
+        settings->feed = whole ? FEED_SNAPSHOT : FEED_CHANGES;
+    }
+    return settings;
+}

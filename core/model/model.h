@@ -157,3 +157,8 @@ int entity_column_index(const Entity *entity, const char *name);
 int entity_lookup_index(const Entity *entity, const char *name);
 
 const char *entity_kind_name(EntityKind kind);
+
+/* The settings of the entity, then the job, then the call, with the feed decided. `entity`, `job`
+ * and `overrides` may be NULL. */
+InputSettings *entity_input_settings(const Entity *entity, const Job *job, const Doc *overrides,
+                                     GError **error);

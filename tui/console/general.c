@@ -12,7 +12,8 @@ Outcome general_close([[maybe_unused]] View *view)
     return OUTCOME_CLOSE;
 }
 
-Outcome general_back(View *view)
+/* Cancels the view's read if one is taking long, else closes the view. */
+static Outcome general_back(View *view)
 {
     return tasks_cancel(view->app->tasks, view) ? OUTCOME_NONE : OUTCOME_CLOSE;
 }

@@ -5,8 +5,6 @@
 
 extern const Binding general_bindings[];
 
-/* Cancels the view's read if one is taking long, else closes the view. */
-Outcome general_back(View *view);
 Outcome general_close(View *view);
 Outcome general_refresh(View *view);
 /* Asks first if a change hasn't been written yet. */

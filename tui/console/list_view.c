@@ -167,7 +167,7 @@ static Outcome filter(View *view)
                                                 .changed = filter_changed}));
 }
 
-Outcome list_back(View *view)
+static Outcome list_back(View *view)
 {
     Table *table = list_table(view);
     if (tasks_cancel(view->app->tasks, view)) {

@@ -67,6 +67,5 @@ const char *list_needs_row(View *view);
 Outcome list_mark(View *view);
 Outcome list_mark_all(View *view);
 Outcome list_view_row(View *view);
-Outcome list_back(View *view);
 /* Whether the warehouse may have changed since this was last asked. */
 bool list_is_behind(View *view);

@@ -44,7 +44,7 @@ const SheetRow *table_row(const Table *table)
     return table_count(table) ? shown_row(table, table->selected) : nullptr;
 }
 
-bool table_select(Table *table, const char *id)
+static bool table_select(Table *table, const char *id)
 {
     for (int i = 0; i < table_count(table); i++) {
         const char *own = shown_row(table, i)->id;

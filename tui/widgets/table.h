@@ -37,9 +37,8 @@ void table_set_filter(Table *table, const char *filter);
 int table_count(const Table *table);
 /* The selected row; NULL if there are none. */
 const SheetRow *table_row(const Table *table);
-/* An id that ends in a line break picks the first row whose id starts with it. */
-bool table_select(Table *table, const char *id);
-/* Selects it, and scrolls it to the middle unless it was selected already. */
+/* Selects the row, and scrolls it to the middle unless it was selected already. An id that ends in
+ * a line break picks the first row whose id starts with it. */
 void table_bring_to_middle(Table *table, const char *id);
 /* These stop at the ends. */
 void table_move(Table *table, int rows);
