@@ -4,5 +4,5 @@
 #include <stddef.h>
 
 void *pages_new(size_t size);
-/* `pages` may be NULL. */
+/* `pages` may be nullptr. */
 void pages_free(void *pages, size_t size);

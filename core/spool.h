@@ -18,5 +18,5 @@ bool spool_append(Spool *spool, const void *bytes, size_t length, GError **error
 uint64_t spool_size(const Spool *spool);
 /* The range must lie within the spool. */
 bool spool_read(const Spool *spool, uint64_t offset, void *into, size_t length, GError **error);
-/* The bytes from `offset` on if they are in memory, else NULL. */
+/* The bytes from `offset` on if they are in memory, else nullptr. */
 const char *spool_peek(const Spool *spool, uint64_t offset);

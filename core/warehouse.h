@@ -11,7 +11,7 @@ typedef struct Warehouse {
     Model *model; /* replaced when it is refreshed; model_ref keeps one alive */
     int64_t revision;
     int lock_depth;
-    /* Called when a lock is taken by someone else, before the wait. May be NULL. */
+    /* Called when a lock is taken by someone else, before the wait. May be nullptr. */
     void (*on_wait)(void *context);
     void *wait_context;
 } Warehouse;
@@ -30,7 +30,7 @@ bool warehouse_refresh(Warehouse *warehouse, GError **error);
 /* In place of an entity: only the mappings and their history, which loads change side by side. */
 #define WAREHOUSE_MAPPINGS "#mappings"
 
-/* Waits for the right to change an entity and the facts that look it up, or with NULL, the model
+/* Waits for the right to change an entity and the facts that look it up, or with nullptr, the model
  * and everything in it. Then refreshes the model. Inside a lock, a further one only counts. */
 bool warehouse_lock(Warehouse *warehouse, const char *entity, GError **error);
 /* The same, but fails with ERROR_BUSY where it would wait. */

@@ -9,7 +9,7 @@
 void cancel_request(void);
 void cancel_reset(void);
 bool cancel_requested(void);
-/* For the calling thread alone, this flag counts as a request too. NULL ends that. */
+/* For the calling thread alone, this flag counts as a request too. nullptr ends that. */
 void cancel_heed(const atomic_bool *flag);
 
 /* False, with ERROR_CANCELLED, once a stop has been requested. */

@@ -27,7 +27,7 @@ bool control_counter(Db *db, const char *counter, int64_t *value, GError **error
 bool control_mapping_put(Db *db, const char *name, const char *from, const char *to,
                          GError **error);
 
-/* Numbers a run of an existing mapping and records it as running. `entity` may be NULL. */
+/* Numbers a run of an existing mapping and records it as running. `entity` may be nullptr. */
 bool control_run_begin(Db *db, const char *mapping, const char *entity, Instant slice_start,
                        Instant slice_end, int64_t *run_no, GError **error);
 /* Refuses a run that isn't running. */

@@ -73,7 +73,7 @@ bool db_script(Db *db, const char *sql, GError **error);
 int64_t db_changes(const Db *db);
 
 /* A whole result. `kinds` has a letter for each column: i integer, s text, t timestamp, d date,
- * b boolean, r real, x blob. NULL reads as 0 through `integer` and as NULL through `text`. */
+ * b boolean, r real, x blob. NULL reads as 0 through `integer` and as nullptr through `text`. */
 Batch *db_select(Db *db, const char *kinds, const char *sql, DbArgs args, GError **error);
 /* The first value of the first row; 0 if there is none. */
 bool db_integer(Db *db, const char *sql, DbArgs args, int64_t *result, GError **error);
@@ -98,7 +98,7 @@ void db_rollback(Db *db);
 /* Commits if `ok`, else rolls back. Returns whether it committed. */
 bool db_finish(Db *db, bool ok, GError **error);
 
-/* Rows in bulk. A batch's columns are those of `table`; `where` is SQL or NULL. */
+/* Rows in bulk. A batch's columns are those of `table`; `where` is SQL or nullptr. */
 
 bool db_scan(Db *db, const DbTable *table, const char *where, DbSink sink, GError **error);
 /* The rows whose columns `by` equal one of the distinct `keys`. NULL equals NULL. */
@@ -124,7 +124,7 @@ bool db_retype_column(Db *db, const char *table, const DbColumn *column, Type fr
 /* Whether tables can be spread over several nodes. Readers may then see a commit node by node. */
 bool db_is_cluster(const Db *db);
 /* On a cluster, spreads a new table by a column, beside the others whose column has that type; or
- * with NULL, copies it to every node. Elsewhere it does nothing. */
+ * with nullptr, copies it to every node. Elsewhere it does nothing. */
 bool db_distribute(Db *db, const char *table, const char *column, GError **error);
 /* Before a table's first fill, drops its primary key and its unique `sk_` indexes, where building
  * them afterwards is faster and no reader has to wait. A rollback need not bring them back. */

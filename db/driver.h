@@ -34,14 +34,14 @@ typedef struct {
     void (*shed_indexes)(Db *db, const char *table);
     bool (*restore_key)(Db *db, const DbTable *table, const char *index, bool *was_shed,
                         GError **error);
-    /* These three may be NULL. */
+    /* These three may be nullptr. */
     bool (*watch)(Db *db, const char *table, const char *name, const char *sql, bool *was_watched,
                   GError **error);
     bool (*hold_watched)(Db *db, const char *table, GError **error);
     bool (*unwatch)(Db *db, const char *name, GError **error);
-    /* Makes an empty database ready to become a warehouse. May be NULL. */
+    /* Makes an empty database ready to become a warehouse. May be nullptr. */
     bool (*initialize)(Db *db, GError **error);
-    void (*leave_files)(Db *db); /* may be NULL */
+    void (*leave_files)(Db *db); /* may be nullptr */
     bool (*scrub)(Db *db, GError **error);
     bool (*backup)(Db *db, const char *path, GError **error);
 
@@ -55,7 +55,7 @@ typedef struct {
 
     /* Queries for one column of names; the second takes the table as `$1`. */
     const char *tables_sql, *primary_key_sql;
-    /* Follows the migrations. May be NULL. */
+    /* Follows the migrations. May be nullptr. */
     const char *tuning_sql;
     /* A warehouse may be created beside tables that are already there. */
     bool shares_its_tables;

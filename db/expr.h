@@ -22,6 +22,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expr, expr_free)
 void expr_use_numbers(Expr *expr, const Value *numbers);
 
 /* `values` has one value for each name. The result is NULL, an integer, a real, or bytes that hold
- * until the next call. These return NULL, or why these values have no result. */
+ * until the next call. These return nullptr, or why these values have no result. */
 const char *expr_evaluate(Expr *expr, const Value *values, Value *result);
 const char *expr_test(Expr *expr, const Value *values, Truth *truth);

@@ -39,5 +39,5 @@ size_t instant_format(Instant instant, char text[static INSTANT_TEXT_SIZE]);
 bool instant_parse(const char *text, size_t length, Instant *instant);
 
 Instant instant_now(void);
-/* Replaces the clock behind instant_now; NULL restores the system's. */
+/* Replaces the clock behind instant_now; nullptr restores the system's. */
 void instant_set_clock(Instant (*clock)(void));

@@ -67,7 +67,7 @@ static inline Value value_timestamp(Instant instant)
     return instant == INSTANT_NONE ? VALUE_NONE : value_number(VALUE_TIMESTAMP, instant);
 }
 
-/* NULL gives NULL. */
+/* nullptr gives NULL. */
 static inline Value value_text(const char *text)
 {
     return text ? value_bytes(VALUE_TEXT, text, strlen(text)) : VALUE_NONE;
@@ -99,7 +99,7 @@ static inline bool value_equal(const Value *a, const Value *b)
 /* Appends the value as text that reads back as the same value: nothing for NULL, `true` or `false`,
  * timestamps in UTC, and decimals with at least `scale` digits after the point. */
 void value_append(GString *out, const Value *value, uint32_t scale);
-/* The same as a new string, with no padding; NULL for NULL. */
+/* The same as a new string, with no padding; nullptr for NULL. */
 char *value_to_text(const Value *value);
 
 /* The decimal that plain digits spell (`-12.500`), as a part of the same bytes. */

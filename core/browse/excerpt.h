@@ -6,7 +6,7 @@
 
 typedef struct {
     size_t skip, limit;
-    char *pattern; /* from match_pattern; NULL takes every row */
+    char *pattern; /* from match_pattern; nullptr takes every row */
     size_t total;  /* a result: the rows that have the text, within the excerpt or not */
 } Excerpt;
 

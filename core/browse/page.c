@@ -47,7 +47,7 @@ static void add_order(const Walk *walk, GString *sql, const char *direction)
 }
 
 /* Fills `places` up to `most` with those that equal `from` in the columns before `depth`, and pass
- * `comparison` (or NULL) with `value` (or NULL) in the next. */
+ * `comparison` (or nullptr) with `value` (or nullptr) in the next. */
 static bool read_places(const Walk *walk, const Value *from, size_t depth, const char *comparison,
                         const Value *value, Batch *places, size_t most, GError **error)
 {
@@ -88,7 +88,7 @@ static bool read_places(const Walk *walk, const Value *from, size_t depth, const
                      order, db_sink_batch(places), error);
 }
 
-/* The next places after `from` (NULL: the edge). Comparing whole tuples would lose those with a
+/* The next places after `from` (nullptr: the edge). Comparing whole tuples would lose those with a
  * NULL, so there is a query for each length of the start that a place shares with `from`. */
 static bool read_next_places(const Walk *walk, const Value *from, Batch *places, size_t most,
                              GError **error)

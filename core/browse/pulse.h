@@ -26,9 +26,9 @@ Pulse *pulse_read(Warehouse *warehouse, GError **error);
 void pulse_free(Pulse *pulse);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pulse, pulse_free)
 
-/* Works out the speed of the runs that `earlier` (or NULL) saw too. */
+/* Works out the speed of the runs that `earlier` (or nullptr) saw too. */
 void pulse_follow(Pulse *pulse, const Pulse *earlier);
-/* `live` may be NULL. */
+/* `live` may be nullptr. */
 const LiveRun *pulse_find_run(const GArray *live, int64_t run_no);
 
 /* Changes that leave the stamp as it is, such as a discard, show in these. They cost a scan. */

@@ -4,7 +4,7 @@
 #include "core/report/listing.h"
 #include "core/store/layout.h"
 
-/* Text that isn't set is NULL. */
+/* Text that isn't set is nullptr. */
 typedef struct {
     char *entity;
     RowsScope scope;
@@ -32,7 +32,7 @@ typedef struct {
     DbTable order;
     size_t *order_places;
 
-    /* Hears how far a scan is, and may stop it. May be NULL. */
+    /* Hears how far a scan is, and may stop it. May be nullptr. */
     bool (*progress)(void *context, double fraction, GError **error);
     void *context;
 } Browse;

@@ -6,7 +6,7 @@
 
 typedef struct {
     DiffRow row;
-    const Value *followed; /* of an inserted version: the one that ends where it starts, or NULL */
+    const Value *followed; /* of an inserted version: the one that ends at its start, or nullptr */
 } RunChange;
 
 typedef struct {
@@ -24,5 +24,5 @@ static inline const Value *run_change_version(const RunChange *change)
     return change->row.after ? change->row.after : change->row.before;
 }
 
-/* The row against which this column counts as changed; NULL if it doesn't. */
+/* The row against which this column counts as changed; nullptr if it doesn't. */
 const Value *run_change_earlier(const Diff *diff, const RunChange *change, size_t place);

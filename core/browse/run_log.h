@@ -5,7 +5,7 @@
 #include "core/warehouse.h"
 #include "db/control.h"
 
-/* Text that isn't set is NULL, and a time INSTANT_NONE. */
+/* Text that isn't set is nullptr, and a time INSTANT_NONE. */
 typedef struct {
     int64_t run_no;
     const char *mapping, *entity, *job, *input, *message;

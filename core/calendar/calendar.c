@@ -40,7 +40,7 @@ static Batch *select_stored(Db *db, const Entity *entity, GError **error)
     return db_select(db, "ds", sql, DB_NO_ARGS, error);
 }
 
-/* `stored` is the day's row of Filling.stored, or NULL. */
+/* `stored` is the day's row of Filling.stored, or nullptr. */
 static void write_day(const Filling *filling, Instant day, const Value *stored, Arena *arena)
 {
     Run *run = filling->run;

@@ -3,5 +3,5 @@
 
 #include "db/error.h"
 
-/* Names, by GINT_TO_POINTER of the day_id; those of one day are joined. A NULL path gives none. */
+/* Names, by GINT_TO_POINTER of the day_id; those of one day are joined. No path gives none. */
 GHashTable *holidays_read(const char *path, const char *spill_folder, GError **error);

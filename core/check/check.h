@@ -6,8 +6,8 @@
 /* It holds only during the call that receives it. */
 typedef struct {
     const Entity *entity;
-    const Value *key;     /* the member's natural key; NULL where the fault is no member's */
-    const char *key_text; /* as member_key_to_text spells it, or NULL */
+    const Value *key;     /* the member's natural key; nullptr where the fault is no member's */
+    const char *key_text; /* as member_key_to_text spells it, or nullptr */
     int64_t surrogate;    /* of the row at fault */
     const char *fault;
 } Finding;
@@ -20,9 +20,9 @@ typedef struct {
     int64_t open_rejects;
 } CheckSummary;
 
-/* The callbacks must not use the warehouse's connection. All but `found` may be NULL. */
+/* The callbacks must not use the warehouse's connection. All but `found` may be nullptr. */
 typedef struct {
-    const char *const *entities; /* ending in NULL; NULL or empty: all */
+    const char *const *entities; /* ending in nullptr; nullptr or empty: all */
     void (*found)(void *context, const Finding *finding);
     void (*checked)(void *context, const CheckSummary *summary);
     /* `fraction` is of the whole check. False cancels it, as cancel_request does. */

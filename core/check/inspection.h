@@ -13,7 +13,7 @@ typedef struct {
     int64_t all_steps;
 } Inspection;
 
-/* `key` may be NULL. */
+/* `key` may be nullptr. */
 void inspection_fault(Inspection *inspection, const Value *key, int64_t surrogate,
                       const char *format, ...) G_GNUC_PRINTF(4, 5);
 /* Counts a visited row. False if the check has been cancelled. */

@@ -1,7 +1,7 @@
 /* On a cluster, the nodes pass over the rows that are plainly sound, and only the others travel to
  * be judged. Suspecting too many costs time, never a wrong finding.
  *
- * Both give NULL where every row is to be read. */
+ * Both give nullptr where every row is to be read. */
 #pragma once
 
 #include "core/store/layout.h"

@@ -4,7 +4,7 @@
 #include "core/warehouse.h"
 
 typedef struct {
-    /* Called as rows arrive. May be NULL. */
+    /* Called as rows arrive. May be nullptr. */
     void (*progress)(const char *table, double fraction);
 
     /* The results. */

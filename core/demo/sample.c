@@ -147,7 +147,7 @@ static bool write_backdated_change(Sample *sample, Instant today, GError **error
     return sample_save(sample, "product", today, text, error);
 }
 
-/* `quantity` replaces the number sold, unless it is NULL. */
+/* `quantity` replaces the number sold, unless it is nullptr. */
 static void append_sale(Sample *sample, GString *text, Instant at, int customer,
                         const char *quantity)
 {

@@ -25,7 +25,7 @@ static const Doc *mapped_field(const Column *column, const Doc *map)
     return nullptr;
 }
 
-/* The names that the column's field may have; NULL if an expression feeds it. */
+/* The names that the column's field may have; nullptr if an expression feeds it. */
 static GStrv field_names(const Column *column, const Doc *map)
 {
     const Doc *mapped = mapped_field(column, map);

@@ -13,14 +13,14 @@ typedef struct {
     const Model *model;
     const Entity *entity;
     const InputSettings *settings;
-    const Doc *map;           /* a job's `map`, or NULL */
-    const char *slice_column; /* the default for `effective` and `sequence`, or NULL */
+    const Doc *map;           /* a job's `map`, or nullptr */
+    const char *slice_column; /* the default for `effective` and `sequence`, or nullptr */
     bool keys_only;           /* a key view: only the key and the slice column are read */
     bool is_picked; /* a loading view: its rows are in no slice, and may lack that column */
     Instant now;    /* what `_now` stands for */
     ReferenceTest references;
     /* For an input that is read again: the old and the new name of each column that was renamed
-     * since, in order, with an empty old name for one that was added. Else NULL. */
+     * since, in order, with an empty old name for one that was added. Else nullptr. */
     const char *const *later_columns;
 } BindingOptions;
 
@@ -52,7 +52,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binding, binding_free)
 
 /* For each of the entity's columns, whether it is optional and its field is missing. */
 const bool *binding_missing_columns(const Binding *binding);
-/* The named fields that nothing reads, as the header spells them, ending in NULL. */
+/* The named fields that nothing reads, as the header spells them, ending in nullptr. */
 const char *const *binding_extra_fields(const Binding *binding);
 /* Whether rows carry their own time. In a snapshot, such a row may still leave it empty. */
 bool binding_is_timed(const Binding *binding);

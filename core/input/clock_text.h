@@ -10,7 +10,7 @@ typedef struct {
     Instant offset; /* east of UTC */
 } ClockTime;
 
-/* These return NULL, or why the text is no time, as parse_value does. */
+/* These return nullptr, or why the text is no time, as parse_value does. */
 const char *clock_text_read(Field field, DateOrder order, ClockTime *time);
 const char *clock_text_read_as(Field field, const char *format, ClockTime *time);
 

@@ -3,7 +3,7 @@
 
 #include "core/spool.h"
 
-/* A spool of the size that suits an input. A NULL folder is the system's. */
+/* A spool of the size that suits an input. A nullptr folder is the system's. */
 Spool *decode_spool_new(const char *folder);
 
 /* These append to `out`. `label` names the input in messages. */

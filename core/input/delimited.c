@@ -10,7 +10,7 @@ static inline bool is_line_end(char byte)
     return byte == '\n' || byte == '\r';
 }
 
-/* The quote that closes a field whose text starts at `at`, or NULL. */
+/* The quote that closes a field whose text starts at `at`, or nullptr. */
 static inline const char *find_closing_quote(const char *at, const char *end, bool *doubled)
 {
     while ((at = memchr(at, '"', (size_t)(end - at))) && at + 1 < end && at[1] == '"') {
@@ -105,7 +105,7 @@ static size_t undouble_quotes(char *text, size_t length)
     return kept;
 }
 
-/* Returns where the field ends, or NULL on an error. */
+/* Returns where the field ends, or nullptr on an error. */
 static char *take_quoted(const Input *input, Block *block, char *quote, Field *field,
                          GError **error)
 {

@@ -26,7 +26,7 @@ typedef struct {
     /* Shortens the block to its whole rows, perhaps to none, and returns how many lines they take.
      * One cursor does this at a time. `last` is set if the input ends with the block. */
     int64_t (*cut)(const Input *input, Block *block, bool last);
-    /* Readies a cut block for `split`. May be NULL. */
+    /* Readies a cut block for `split`. May be nullptr. */
     bool (*prepare)(const Input *input, Block *block, GError **error);
     /* Takes the block's next row. `fields` has room for one more than LIMIT_COLUMNS; `row` gets
      * count and line.
@@ -45,7 +45,7 @@ struct Input {
     bool tidy;   /* it was laid out for people: blank rows and repeats of the header are skipped */
     bool sparse; /* a field's place is certain, so no row has the wrong number of them */
 
-    GStrv header; /* NULL while it is sought */
+    GStrv header; /* nullptr while it is sought */
     size_t width;
     /* A row may be this short, as no later field has a name, or this long with blanks at its end.
      */

@@ -40,7 +40,7 @@ static char *field_normal_name(Field field)
     return field_name_normal(name);
 }
 
-/* The first wanted field that the row lacks, or NULL. */
+/* The first wanted field that the row lacks, or nullptr. */
 static GStrv first_missing(const RawRow *row, const GPtrArray *wanted)
 {
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);

@@ -4,7 +4,7 @@
 #include "core/input/format.h"
 
 /* Sets the header, and moves the input's start behind it. For delimited text, `separators` has the
- * ones to choose from; else it is NULL. */
+ * ones to choose from; else it is nullptr. */
 bool header_find(Input *input, const GPtrArray *wanted, const char *separators, GError **error);
 
 /* The names as a message lists them. */

@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     Grid *grid;
     GArray *spans; /* of Span, by column */
-    GString *cell; /* NULL outside a cell */
+    GString *cell; /* nullptr outside a cell */
     char gap;      /* the white space that comes before the cell's next character, or 0 */
     size_t column, columns_spanned;
     int64_t rows_spanned;
@@ -170,7 +170,7 @@ static void end_table(Page *page, Table *table)
     g_ptr_array_remove_index(page->open, page->open->len - 1);
 }
 
-/* NULL outside tables, and once there is nothing more to do. */
+/* nullptr outside tables, and once there is nothing more to do. */
 static Table *current_table(const Page *page)
 {
     return page->open->len && !page->done && !page->fault ? page->open->pdata[page->open->len - 1]

@@ -33,7 +33,7 @@ typedef struct {
 
 /* What marks the header row: for each field that it must hold, the names it may have. */
 typedef struct {
-    GPtrArray *wanted; /* of GStrv; NULL or empty takes the likeliest row */
+    GPtrArray *wanted; /* of GStrv; nullptr or empty takes the likeliest row */
     const InputSettings *settings;
     const char *spill_folder;
 } InputOptions;
@@ -47,7 +47,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
 bool input_path_is_html(const char *path);
 
 const char *input_label(const Input *input);
-/* The fields' names as the header spells them, ending in NULL. An unnamed field's name is empty. */
+/* The fields' names as the header spells them, ending in nullptr. An unnamed one's is empty. */
 const char *const *input_header(const Input *input);
 size_t input_width(const Input *input);
 int64_t input_estimated_rows(const Input *input);

@@ -6,8 +6,8 @@
 typedef struct Package Package;
 typedef struct Element Element;
 
-/* Names come without their namespace. `text` is what stands since the last tag. Either may be NULL;
- * one that returns false has set `error`. */
+/* Names come without their namespace. `text` is what stands since the last tag. Either may be
+ * nullptr; one that returns false has set `error`. */
 typedef struct {
     bool (*start)(void *context, const char *name, Element *element, GError **error);
     bool (*end)(void *context, const char *name, const GString *text, GError **error);

@@ -5,16 +5,16 @@
 #include "db/value.h"
 
 typedef struct {
-    GTimeZone *zone;   /* of times that name none; NULL is UTC */
+    GTimeZone *zone;   /* of times that name none; nullptr is UTC */
     Instant high_date; /* never converted between zones */
     char decimal_mark;
     DateOrder date_order;
-    const char *format; /* a strptime pattern, or NULL */
+    const char *format; /* a strptime pattern, or nullptr */
     bool keeps_spaces;
 } ParseOptions;
 
 /* `field` is trimmed and not empty. The value's bytes are the field's or lie in `arena`. Returns
- * NULL, or why it doesn't fit, in words that follow the value: `is not a whole number`. */
+ * nullptr, or why it doesn't fit, in words that follow the value: `is not a whole number`. */
 const char *parse_value(const Field *field, Type type, const ParseOptions *options, Arena *arena,
                         Value *value);
 

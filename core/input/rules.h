@@ -12,11 +12,11 @@ typedef struct {
 } ReferenceTest;
 
 typedef struct {
-    const char *reason; /* NULL if no rule is broken; holds until the next test */
+    const char *reason; /* nullptr if no rule is broken; holds until the next test */
     size_t column;
 } Breach;
 
-/* For one thread. `exempt` (or NULL) marks the columns whose rules don't apply. */
+/* For one thread. `exempt` (or nullptr) marks the columns whose rules don't apply. */
 Rules *rules_new(const Model *model, const Entity *entity, const bool *exempt,
                  ReferenceTest references, GError **error);
 void rules_free(Rules *rules);

@@ -8,7 +8,7 @@ typedef struct {
     bool has_nulls;
 } FieldSurvey;
 
-/* One for each field of the header. A type in `declared`, which may be NULL, is kept where every
+/* One for each field of the header. A type in `declared`, which may be nullptr, is kept where every
  * value fits it. */
 FieldSurvey *survey_fields(Input *input, const Type *declared, const InputSettings *settings,
                            GError **error);

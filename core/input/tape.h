@@ -11,7 +11,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tape, tape_free)
 
 /* The text may be any bytes: a field that isn't UTF-8, or has a NUL, is marked as damaged. */
 bool tape_add(Tape *tape, const Field *fields, size_t count, int64_t line, GError **error);
-/* Frees the tape. `header` ends in NULL, or is NULL where it has yet to be found. */
+/* Frees the tape. `header` ends in nullptr, or is nullptr where it has yet to be found. */
 Input *tape_finish(Tape *tape, const char *label, const char *const *header);
 
 /* The stored form of a row's fields. It is part of the warehouse's format. */

@@ -61,7 +61,7 @@ static inline bool field_is_blank(Field field)
     return field_trim(field).length == 0;
 }
 
-/* Empty if it is one of `nulls`, which may be NULL. */
+/* Empty if it is one of `nulls`, which may be nullptr. */
 static inline Field field_without_null(Field field, GStrv nulls)
 {
     for (; nulls && *nulls && field.length > 0; nulls++) {

@@ -7,7 +7,7 @@
 typedef struct {
     const char *label;
     const InputOptions *options;
-    Spool *spool; /* a reader may take it over, and then sets this to NULL */
+    Spool *spool; /* a reader may take it over, and then sets this to nullptr */
     size_t start; /* behind the byte-order mark */
 } Content;
 

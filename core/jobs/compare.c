@@ -20,7 +20,7 @@ typedef struct {
     const Entity *entity;
     const JobReader *reader; /* of the job being compared */
     GHashTable *mentioned;   /* the hashes of the members that inputs have mentioned so far */
-    GHashTable *settled;     /* those that a newer input of this job has spoken for; or NULL */
+    GHashTable *settled;     /* those that a newer input of this job has spoken for; or nullptr */
     bool has_all;            /* the inputs mention every member that should be open */
     GArray *parts;           /* of LoadPart, for the next dry run */
     int64_t pending;         /* this job's files or rows that wait for a run */

@@ -5,16 +5,16 @@
 
 typedef struct {
     const char *name;
-    const Flow *flow; /* NULL for a job */
-    const Job *job;   /* NULL for a flow */
+    const Flow *flow; /* nullptr for a job */
+    const Job *job;   /* nullptr for a flow */
     const Model *model;
 } Duty;
 
 Duty duty_of_job(const Model *model, const Job *job);
 Duty duty_of_flow(const Model *model, const Flow *flow);
-/* The error, which may be NULL, lists the names that there are. */
+/* The error, which may be nullptr, lists the names that there are. */
 bool duty_find(const Model *model, const char *name, Duty *duty, GError **error);
-/* The job at that step; NULL past the last. */
+/* The job at that step; nullptr past the last. */
 const Job *duty_job(const Duty *duty, int64_t step);
 const Schedule *duty_schedule(const Duty *duty);
 

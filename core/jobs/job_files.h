@@ -9,7 +9,7 @@
 typedef struct {
     SliceState state; /* pending, done, failed or skipped */
     const char *digest;
-    const char *stamp; /* while the file has this one, it has that digest; may be NULL */
+    const char *stamp; /* while the file has this one, it has that digest; may be nullptr */
     int64_t run_no;
 } FileEntry;
 

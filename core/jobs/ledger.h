@@ -7,7 +7,7 @@
  * until it changes, or its query job is rewound and disabled, which replaces `warehouse->model`.
  * The inputs of the others become pending. Does nothing for a run without a job. */
 bool jobs_note_undone(Warehouse *warehouse, int64_t run_no, bool named, GError **error);
-/* Tells the operator what that does to the named run's job (or NULL). NULL if it does nothing. */
+/* Tells the operator what that does to the named run's job, if any; nullptr if nothing. */
 char *jobs_undo_effect(const Model *model, const char *job_name);
 /* Makes everything that the entity's jobs have loaded pending again. Skipped files stay so. */
 bool jobs_rewind_entity(Warehouse *warehouse, const Entity *entity, GError **error);

@@ -130,7 +130,7 @@ static LoadRequest request_for(Loading *loading)
                          .context = loading};
 }
 
-/* Takes over `failure`, which may be NULL. */
+/* Takes over `failure`, which may be nullptr. */
 static void conclude(Pass *pass, const char *label, const RunResult *result, GError *failure)
 {
     const JobsListener *listener = &pass->request->listener;

@@ -34,12 +34,12 @@ typedef struct {
     const char *label;
     Instant start, end, as_of; /* or INSTANT_NONE */
     const Doc *overrides;
-    const char *file, *digest; /* NULL unless it is a file */
+    const char *file, *digest; /* nullptr unless it is a file */
     bool rereads;              /* as in LoadRequest */
     Instant rewind_to;         /* a query's progress once the run is undone */
 
     bool (*open)(void *context, GArray *parts, GError **error);
-    /* Called last in the run's transaction. May be NULL. */
+    /* Called last in the run's transaction. May be nullptr. */
     bool (*store)(void *context, const Run *run, GError **error);
     void *context;
 } Portion;

@@ -7,7 +7,7 @@
 typedef struct {
     /* Of JobSlice: the first pending ones. Those of a query have `rows` counted. */
     GArray *slices;
-    Input *rows; /* the first rows of the file or the loading view; NULL where there is none */
+    Input *rows; /* the first rows of the file or the loading view; nullptr where there is none */
 } JobPreview;
 
 /* `job` is one of `model`'s, which need not be the stored model. */

@@ -8,7 +8,7 @@ typedef struct {
     Warehouse *warehouse;
     Model *model;
     const Job *job;
-    InputSettings *settings; /* NULL for a calendar's job */
+    InputSettings *settings; /* nullptr for a calendar's job */
     GTimeZone *zone;         /* of the input's times and file names */
 } JobReader;
 
@@ -30,7 +30,7 @@ static inline const char *job_reader_spill_folder(const JobReader *reader)
 
 /* It holds until the next row is read. */
 typedef struct {
-    const Value *key; /* NULL where it is empty or can't be read */
+    const Value *key; /* nullptr where it is empty or can't be read */
     uint64_t hash;    /* member_hash of the key */
     Instant time;     /* in the slice column; INSTANT_NONE where it has none that can be read */
 } RowKey;
@@ -65,7 +65,7 @@ bool rows_walk(Input *input, int64_t most, RowSink sink, GError **error);
 bool rows_to_tape(void *tape, const RawRow *row, GError **error);
 Input *rows_copy(Input *input, int64_t most, const char *spill_folder, GError **error);
 
-/* Adds the input to LoadParts, unless it is NULL. Returns whether it did. */
+/* Adds the input to LoadParts, unless it is nullptr. Returns whether it did. */
 bool parts_add(GArray *parts, Input *input);
 
 #define ALL_ROWS INT64_MAX

@@ -3,10 +3,10 @@
 
 #include "core/load/run.h"
 
-/* Any of the functions may be NULL. */
+/* Any of the functions may be nullptr. */
 typedef struct {
     void (*progress)(void *context, const DbProgress *progress);
-    /* Follows each run. `input` names what it read; `error` is NULL if it is done. */
+    /* Follows each run. `input` names what it read; `error` is nullptr if it is done. */
     void (*finished)(void *context, const Job *job, const char *input, const RunResult *result,
                      const GError *error);
     /* What else there is to say about a job or a flow. A fault, such as being overdue, fails the
@@ -18,7 +18,7 @@ typedef struct {
 } JobsListener;
 
 typedef struct {
-    const char *const *names; /* jobs and flows, ending in NULL; NULL or empty: every enabled job */
+    const char *const *names; /* jobs and flows, ending in nullptr; if none, every enabled job */
     Instant from, until;      /* or INSTANT_NONE */
     bool due;                 /* only what its schedule or a retry calls for */
     bool dry_run, force;

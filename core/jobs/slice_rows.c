@@ -19,7 +19,7 @@ struct SliceRows {
     char *label;
     GStrv header;
     KeyReader *keys;
-    PickedRows *picked; /* NULL without a key view */
+    PickedRows *picked; /* nullptr without a key view */
     Instant horizon;    /* picks count up to here, also beyond the range */
     int64_t seen;
     Instant last;

@@ -12,7 +12,7 @@ typedef struct {
     bool only_counts; /* no rows will be taken, so the loading view isn't needed */
     /* Looks at every row of a SQLite source, to find unreadable times that sort among old ones. */
     bool sweeps;
-    void (*progress)(void *context, const DbProgress *progress); /* may be NULL */
+    void (*progress)(void *context, const DbProgress *progress); /* may be nullptr */
     void *context;
 } SliceRange;
 
@@ -23,7 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SliceRows, slice_rows_free)
 
 /* How many rows the source gave, within the range or not. */
 int64_t slice_rows_seen(const SliceRows *rows);
-/* The rows whose slice time can't be read, which it keeps; NULL if there are none. */
+/* The rows whose slice time can't be read, which it keeps; nullptr if there are none. */
 Input *slice_rows_unsliced(const SliceRows *rows);
 /* The time of the next row; INSTANT_NEVER at the end. */
 Instant slice_rows_next(const SliceRows *rows);
@@ -32,7 +32,7 @@ Instant slice_rows_next(const SliceRows *rows);
 bool slice_rows_skip(SliceRows *rows, Instant end, int64_t *count, GError **error);
 /* The time of the last row that was taken or passed over; INSTANT_NONE before any. */
 Instant slice_rows_last(const SliceRows *rows);
-/* A copy of `head` (or NULL), followed by the rows before `end`, which it takes. */
+/* A copy of `head` (or nullptr), followed by the rows before `end`, which it takes. */
 Input *slice_rows_take(SliceRows *rows, Input *head, Instant end, GError **error);
 /* A copy of rows that were taken, and if asked, of those without a time. */
 Input *slice_rows_copy(SliceRows *rows, Input *taken, bool with_unsliced, GError **error);

@@ -14,11 +14,11 @@ typedef enum {
 
 typedef struct {
     SliceState state;
-    char *file;         /* its name within the source's folder; NULL unless it is a file */
+    char *file;         /* its name within the source's folder; nullptr unless it is a file */
     Instant start, end; /* a file or a whole read has its as-of time, or INSTANT_NONE, in both */
     int64_t run_no;     /* its newest run, or 0 */
     int64_t rows, rejected;
-    char *message; /* that run's notes, or why it failed; may be NULL */
+    char *message; /* that run's notes, or why it failed; may be nullptr */
 } JobSlice;
 
 /* JobSlices, oldest first. Slices that had no rows are left out, and a job that reads its source

@@ -4,7 +4,7 @@
 #include "core/warehouse.h"
 
 /* A model with `entities` and `jobs`: one of each for every one of these files or tables. `names`
- * ends in NULL. The new names are free in the warehouse's model. */
+ * ends in nullptr. The new names are free in the warehouse's model. */
 Doc *source_draft(Warehouse *warehouse, const Source *source, const char *const *names,
                   GError **error);
 /* The same for the names that match `mask` in any case: `%` and `*` stand for any text, and `_` and

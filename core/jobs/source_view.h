@@ -20,10 +20,10 @@ typedef struct {
 /* A connection that can only read. */
 Db *source_view_connect(const Warehouse *warehouse, const Source *source, GError **error);
 
-/* How messages name a table, or with NULL a query. */
+/* How messages name a table, or with nullptr a query. */
 char *source_view_label(const Source *source, const char *table);
 
-/* One of `table` and `query` is NULL. Fails unless the query only reads. */
+/* One of `table` and `query` is nullptr. Fails unless the query only reads. */
 SourceView *source_view_open(const Warehouse *warehouse, const Source *source, const char *table,
                              const char *query, GError **error);
 /* A job's loading view, or its key view. */
@@ -34,14 +34,14 @@ SourceView *source_view_open_loading(const JobReader *reader, const SourceView *
 void source_view_free(SourceView *view);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceView, source_view_free)
 
-/* `narrowing` (or NULL) is a WHERE or LIMIT clause that only saves time: where the database doesn't
- * accept it, all rows are read. */
+/* `narrowing` (or nullptr) is a WHERE or LIMIT clause that only saves time: where the database
+ * doesn't accept it, all rows are read. */
 bool source_view_read(SourceView *view, const char *narrowing, RowSink sink, GError **error);
 /* The first `most` rows. */
 Input *source_view_input(SourceView *view, int64_t most, GError **error);
 
 /* The narrowing to the rows whose `field` may hold a time from `from` until `to`, or no time that
- * can be read; NULL where there is none. `is_zoned` says that times without a zone aren't in UTC.
+ * can be read; nullptr where there is none. With `is_zoned`, times without a zone aren't in UTC.
  *
  * In a loose view it also leaves out text that starts like an earlier date but is unreadable. */
 char *source_view_narrow_to_times(const SourceView *view, int field, Instant from, Instant to,

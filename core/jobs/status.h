@@ -18,13 +18,13 @@ typedef enum {
     JOB_DISABLED,
 } JobState;
 
-/* Of a job or a flow. Text that doesn't apply is NULL, and such a time is INSTANT_NONE. */
+/* Of a job or a flow. Text that doesn't apply is nullptr, and such a time is INSTANT_NONE. */
 typedef struct {
     const char *name;
-    const Job *job;   /* NULL for a flow */
-    const Flow *flow; /* NULL for a job */
+    const Job *job;   /* nullptr for a flow */
+    const Flow *flow; /* nullptr for a job */
     JobState state;
-    char *why;            /* the state in words: `retry 2 of 3 at 03:10`; never NULL */
+    char *why;            /* the state in words: `retry 2 of 3 at 03:10`; never nullptr */
     const char *schedule; /* as the model spells it; without its own, that of the job's flow */
     Instant next;         /* when an agent starts it */
     int retry, retries;   /* JOB_RETRYING: the try that comes next is `retry` of `retries` */

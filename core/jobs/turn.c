@@ -18,7 +18,7 @@ typedef struct {
     Duty duty;
     DutyState state;
     int64_t step;
-    const Job *job; /* NULL where there is nothing to do */
+    const Job *job; /* nullptr where there is nothing to do */
     Instant started;
 
     Pass pass;

@@ -9,7 +9,7 @@
 
 typedef struct Changes Changes;
 
-/* `lookups` is NULL unless the entity has any. Without `undoable`, no before-images are kept. */
+/* `lookups` is nullptr unless the entity has any. Without `undoable`, no before-images are kept. */
 Changes *changes_new(Run *run, const Behaviours *behaviours, Lookups *lookups, bool undoable);
 void changes_free(Changes *changes);
 

@@ -5,14 +5,14 @@
 
 typedef struct {
     const char *entity;
-    const char *const *paths; /* ending in NULL; `-` is standard input */
-    const char *const *key;   /* or NULL */
+    const char *const *paths; /* ending in nullptr; `-` is standard input */
+    const char *const *key;   /* or nullptr */
     const Doc *overrides;
     const char *source;
     Instant as_of; /* or INSTANT_NONE */
     bool force, dry_run;
 
-    /* These may be NULL. `finished` follows each run; `error` is NULL if it is done. */
+    /* These may be nullptr. `finished` follows each run; `error` is nullptr if it is done. */
     void (*progress)(void *context, const DbProgress *progress);
     void (*finished)(void *context, const char *input, const RunResult *result,
                      const GError *error);

@@ -24,7 +24,7 @@ typedef struct {
     Tally tally;
     Value *key;
     RollEntry asked;
-    char *asked_body, *asked_end; /* of a record that awaits its answer; else NULL */
+    char *asked_body, *asked_end; /* of a record that awaits its answer; else nullptr */
     GError *error;
 } Worker;
 

@@ -23,7 +23,7 @@ typedef struct {
     RowPlace place;
     const char *packed; /* a present row's carried columns */
     size_t packed_length;
-    const char *reason; /* not NULL if it is rejected */
+    const char *reason; /* not nullptr if it is rejected */
     int field;
     bool is_held;      /* rejected only because another row of its history is */
     bool is_outranked; /* `sequence` puts a good row of its instant after it */

@@ -31,7 +31,7 @@ News member_observe(Pipeline *pipeline, Member *member);
 bool member_rows_agree(const IntakeRow *a, const IntakeRow *b);
 
 /* member_roll.c: keeps the roll up to date, for a member whose one row confirms its open version,
- * and for one whose edits have been written. `edits` is NULL where it has no timeline. */
+ * and for one whose edits have been written. `edits` is nullptr where it has no timeline. */
 bool member_roll_confirmed(const Pipeline *pipeline, const Member *member, int64_t version_id,
                            GError **error);
 bool member_roll_edited(const Pipeline *pipeline, const Member *member, const Timeline *stored,

@@ -62,7 +62,7 @@ static void reject_conflict(const Rivals *rivals, const IntakeRow *other, Arena 
     }
 }
 
-/* The row that stands for the instant, or NULL. */
+/* The row that stands for the instant, or nullptr. */
 static const IntakeRow *settle_rivals(Rivals rivals, Arena *arena)
 {
     for (IntakeRow *row = rivals.first; row < rivals.end; row++) {
@@ -160,7 +160,7 @@ static void observe_sweep(const Pipeline *pipeline, const Member *member,
     }
 }
 
-/* The newest pick of a member that has no other rows, or NULL. */
+/* The newest pick of a member that has no other rows, or nullptr. */
 static const IntakeRow *bare_pick(const Member *member)
 {
     for (size_t i = 0; i < member->row_count; i++) {
@@ -176,7 +176,7 @@ static const IntakeRow *bare_pick(const Member *member)
     return nullptr;
 }
 
-/* The instants of the member's rejects that lost to another row of their input, by id; or NULL. */
+/* The instants of its rejects that lost to another row of their input, by id; or nullptr. */
 static GHashTable *outranked_rejects(const Member *member)
 {
     GHashTable *found = nullptr;

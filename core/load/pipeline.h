@@ -25,15 +25,15 @@
 typedef struct {
     Input *input;
     InputSettings *settings;
-    const Job *job;       /* or NULL */
-    const Doc *overrides; /* or NULL */
+    const Job *job;       /* or nullptr */
+    const Doc *overrides; /* or nullptr */
     Instant as_of;
     int64_t source_id;
     bool picks;
     const char *const *later_columns; /* as in BindingOptions */
 
     Binding *binding;
-    const bool *missing; /* NULL where no column is missing */
+    const bool *missing; /* nullptr where no column is missing */
     Instant dated_after; /* a snapshot's rows may be dated back to just after this */
     InputCursor *recall;
     bool left_rejects;
@@ -84,7 +84,7 @@ typedef struct {
     Erasures *erasures;
     Lookups *lookups;
     Rolls *rolls;
-    RollCall *call; /* NULL unless a snapshot's unchanged rows answer it, and are left out */
+    RollCall *call; /* nullptr unless a snapshot's unchanged rows answer it, and are left out */
     struct Changes *changes;
     Sorter *rows, *stored;
     bool has_picks;

@@ -7,7 +7,7 @@ typedef struct {
     const char *entity;
     const int64_t *ids; /* none: all that are open */
     size_t id_count;
-    const Doc *edits; /* a map of fields to their new text, or NULL */
+    const Doc *edits; /* a map of fields to their new text, or nullptr */
     void (*progress)(void *context, const DbProgress *progress);
     void *context;
 } RecycleRequest;

@@ -13,9 +13,9 @@ typedef struct {
     const Job *job;
     Doc *overrides;
     GStrv later_columns;
-    GPtrArray *header;  /* ends in NULL */
+    GPtrArray *header;  /* ends in nullptr */
     size_t read_width;  /* the header's, before edits added fields */
-    const char **edits; /* for each field, its new text or NULL */
+    const char **edits; /* for each field, its new text or nullptr */
     Tape *tape;
     Input *input;
 } Origin;

@@ -24,18 +24,18 @@ typedef struct {
 Rolls *rolls_read(Db *db, const Layout *layout, int64_t model_revision, GError **error);
 void rolls_free(Rolls *rolls);
 
-/* For a snapshot. Gives the roll to call if all that it knows lies before `as_of`, else NULL. Where
- * the source id has no roll, a new one is begun, and every member must be noted. */
+/* For a snapshot. Gives the roll to call if all that it knows lies before `as_of`, else nullptr.
+ * Where the source id has no roll, a new one is begun, and every member must be noted. */
 bool rolls_begin_snapshot(Rolls *rolls, int64_t source_id, Instant as_of, RollCall **call,
                           GError **error);
 
-/* One source id's roll, as the run goes on writing it; NULL if it has none. */
+/* One source id's roll, as the run goes on writing it; nullptr if it has none. */
 typedef struct Roll Roll;
 Roll *rolls_find(const Rolls *rolls, int64_t source_id);
 bool roll_is_new(const Roll *roll);
 /* Something is known, or was rejected, for this time. */
 void roll_note_time(Roll *roll, Instant time);
-/* `row` is NULL where not even a repeat may skip the merge. */
+/* `row` is nullptr where not even a repeat may skip the merge. */
 bool roll_note_open(Roll *roll, int64_t version_id, const RollRow *row, GError **error);
 bool roll_note_closed(Roll *roll, int64_t version_id, GError **error);
 

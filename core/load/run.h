@@ -12,14 +12,14 @@ typedef struct Run Run;
 
 typedef struct {
     const char *entity;
-    const char *job;   /* NULL outside a job */
+    const char *job;   /* nullptr outside a job */
     const char *input; /* what is read, as the history names it */
-    const Doc *call;   /* what is needed to repeat it, or NULL */
+    const Doc *call;   /* what is needed to repeat it, or nullptr */
     const char *from_repository;
     Instant slice_start, slice_end; /* or INSTANT_NONE */
     bool dry_run;
 
-    /* These may be NULL. `before` and `after` are called inside the transaction, first and last,
+    /* These may be nullptr. `before` and `after` are called inside the transaction, first and last,
      * but not in a dry run. */
     void (*progress)(void *context, const DbProgress *progress);
     bool (*before)(void *context, Run *run, GError **error);
@@ -33,7 +33,7 @@ typedef struct {
     RunCounts counts;
     int64_t rekeyed;
     bool has_news; /* it stored something that wasn't known: a version, an instant or a reject */
-    char *message; /* its notes, or why it failed; may be NULL */
+    char *message; /* its notes, or why it failed; may be nullptr */
 } RunResult;
 
 void run_result_note(RunResult *result, const char *format, ...) G_GNUC_PRINTF(2, 3);

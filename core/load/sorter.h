@@ -24,7 +24,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sorter, sorter_free)
 /* A lane takes records from one thread, and the sorter owns it. `memory` is about what all of the
  * sorter's lanes hold together. */
 SorterLane *sorter_lane(Sorter *sorter, size_t memory);
-/* Room for a record of at most `size` bytes: its key, then its body. NULL on an error. */
+/* Room for a record of at most `size` bytes: its key, then its body. nullptr on an error. */
 char *sorter_reserve(SorterLane *lane, size_t size, GError **error);
 /* Adds the record that was written there, whose key and body end at these places. */
 void sorter_commit(SorterLane *lane, const char *key_end, const char *body_end);
@@ -38,7 +38,7 @@ SorterCursor *sorter_cursor(const Sorter *sorter);
 void sorter_cursor_free(SorterCursor *cursor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SorterCursor, sorter_cursor_free)
 
-/* Moves on. At the end `record->key` is NULL. The record holds until the next call. */
+/* Moves on. At the end `record->key` is nullptr. The record holds until the next call. */
 bool sorter_next(SorterCursor *cursor, Record *record, GError **error);
 
 static inline int record_compare(const Record *a, const Record *b)

@@ -12,7 +12,7 @@ typedef struct {
     void *context;
 } WriterHook;
 
-/* With `run_no` 0 no before-images are kept. With a NULL `db` nothing is written. */
+/* With `run_no` 0 no before-images are kept. With a nullptr `db` nothing is written. */
 Writer *writer_new(Db *db, const Layout *layout, int64_t run_no, WriterHook hook);
 /* Waits for what is being written; what hasn't been handed over is dropped. */
 void writer_free(Writer *writer);

@@ -6,7 +6,7 @@ struct Finder {
     Db *db;
     Layout *layout;
     MemberIndexOptions options;
-    MemberIndex *all; /* NULL where it fetches */
+    MemberIndex *all; /* nullptr where it fetches */
 };
 
 Finder *finder_new(Db *db, Model *model, const Entity *dimension, MemberIndexOptions options,

@@ -6,8 +6,8 @@
 
 typedef struct Finder Finder;
 
-/* `options->only` is NULL, and `options->dimension` is taken from `dimension`. `expected` is about
- * how many members will be sought. */
+/* `options->only` is nullptr, and `options->dimension` is taken from `dimension`. `expected` is
+ * about how many members will be sought. */
 Finder *finder_new(Db *db, Model *model, const Entity *dimension, MemberIndexOptions options,
                    int64_t expected, GError **error);
 void finder_free(Finder *finder);

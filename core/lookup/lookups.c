@@ -11,7 +11,7 @@ constexpr int INDEX_MEMORY = 80 << 20;
 typedef struct {
     const Lookup *lookup;
     size_t place;
-    Finder *finder; /* NULL for a calendar */
+    Finder *finder; /* nullptr for a calendar */
     bool shares_finder;
     DayRange days;
     GArray *newest; /* of Instant, by stretch; INSTANT_NONE where no row was filled */

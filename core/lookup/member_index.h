@@ -12,7 +12,7 @@ typedef struct {
     const Layout *dimension;
     bool any_source;   /* a member is its natural key alone; else that and its source id */
     bool durable;      /* it gives durable keys */
-    const Batch *only; /* distinct members; NULL: all */
+    const Batch *only; /* distinct members; nullptr: all */
     size_t memory;
 } MemberIndexOptions;
 

@@ -4,7 +4,7 @@
 
 #include "core/store/layout.h"
 
-/* What lookups_fill gives for a row. NULL where the nodes can't tell: there is no cluster, the
+/* What lookups_fill gives for a row. nullptr where the nodes can't tell: there is no cluster, the
  * dimension is itself spread, or a value must be converted to another type or zone. */
 char *pushdown_key(const Db *db, const Layout *fact, size_t index);
 

@@ -7,7 +7,7 @@ constexpr int INDEX_MEMORY = 32 << 20;
 constexpr int FETCH_COST_OF_ONE_ROW = 8;
 
 typedef struct {
-    const Entity *entity; /* NULL where the column has no such rule */
+    const Entity *entity; /* nullptr where the column has no such rule */
     Finder *finder;
     DayRange days;
 } Referenced;

@@ -26,7 +26,7 @@ typedef struct {
     size_t *places; /* of those columns in a whole row */
     Sorter *sorter;
     SorterLane *lane;
-    char *pushdown;  /* the right key, as SQL for the nodes; or NULL */
+    char *pushdown;  /* the right key, as SQL for the nodes; or nullptr */
     int64_t rekeyed; /* by the nodes */
     bool has_shed_index;
     Arena arena;

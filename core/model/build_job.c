@@ -28,7 +28,7 @@ static Schedule read_schedule(const Doc *definition, SettingScope scope)
     return text && schedule_parse(text, &schedule, nullptr) ? schedule : (Schedule){};
 }
 
-/* Refuses the first of those settings that is stated. `names` ends in NULL. */
+/* Refuses the first of those settings that is stated. `names` ends in nullptr. */
 static bool refuse_stated(const Builder *builder, const Doc *definition, const char *const *names,
                           const char *reason)
 {

@@ -8,8 +8,8 @@ typedef enum { DOC_TEXT, DOC_LIST, DOC_MAP } DocKind;
 
 typedef struct Doc {
     DocKind kind;
-    char *key;        /* its name in the map that holds it, else NULL */
-    char *text;       /* DOC_TEXT; NULL where the YAML has no value */
+    char *key;        /* its name in the map that holds it, else nullptr */
+    char *text;       /* DOC_TEXT; nullptr where the YAML has no value */
     GPtrArray *items; /* of Doc: DOC_LIST and DOC_MAP */
     int line;         /* 0 if it didn't come from a file */
 } Doc;
@@ -21,7 +21,7 @@ Doc *doc_copy(const Doc *doc);
 void doc_free(Doc *doc);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Doc, doc_free)
 
-/* Readers take NULL as an empty map. */
+/* Readers take nullptr as an empty map. */
 size_t doc_count(const Doc *doc);
 Doc *doc_item(const Doc *doc, size_t index);
 Doc *doc_get(const Doc *map, const char *key);
@@ -36,7 +36,7 @@ void doc_remove(Doc *map, const char *key);
 /* Makes every `line` 0, for a tree that outlives its file. */
 void doc_forget_lines(Doc *doc);
 
-/* A document that is being checked. `label` names it in messages, and may be NULL. */
+/* A document that is being checked. `label` names it in messages, and may be nullptr. */
 typedef struct {
     const Doc *root;
     const char *label;

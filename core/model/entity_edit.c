@@ -37,7 +37,7 @@ static void replace_name(Doc *value, const char *old, const char *new)
     }
 }
 
-/* Makes each mention of a column one of `new`, or with NULL, none. */
+/* Makes each mention of a column one of `new`, or with nullptr, none. */
 static void replace_mentions(Doc *outline, SettingScope scope, const char *old, const char *new)
 {
     for (size_t i = 0; i < doc_count(outline); i++) {

@@ -7,7 +7,7 @@ bool entity_edit_is_key(const Doc *entity, const char *column);
 /* Takes from the key's columns what a key can't have. */
 void entity_edit_settle_key(Doc *entity);
 
-/* What names the column follows it. A column of `stored`, the stored outline or NULL, keeps its
+/* What names the column follows it. A column of `stored`, the stored outline or nullptr, keeps its
  * data and its field; another keeps its field if it `is_fed` by one. */
 void entity_edit_rename_column(Doc *entity, const Doc *stored, const char *old, const char *new,
                                bool is_fed);

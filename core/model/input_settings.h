@@ -18,7 +18,7 @@ typedef struct {
     bool percent;
 } Share;
 
-/* Text that isn't set is NULL, and a character that isn't set is 0. */
+/* Text that isn't set is nullptr, and a character that isn't set is 0. */
 typedef struct {
     Feed feed;
     char *effective, *effective_end, *sequence;
@@ -36,7 +36,7 @@ typedef struct {
     Share max_deletes, max_rejects;
 } InputSettings;
 
-/* Later layers override earlier ones, setting by setting; a layer may be NULL. */
+/* Later layers override earlier ones, setting by setting; a layer may be nullptr. */
 InputSettings *input_settings_new(const Doc *const *layers, size_t count, GError **error);
 void input_settings_free(InputSettings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(InputSettings, input_settings_free)

@@ -1,5 +1,5 @@
 /* The model, checked and with every default filled in. It doesn't change once built.
- * Names are in lower case, and text that isn't set is NULL. */
+ * Names are in lower case, and text that isn't set is nullptr. */
 #pragma once
 
 #include "core/model/doc.h"
@@ -19,7 +19,7 @@ typedef enum {
 typedef struct {
     char *name;
     Type type;
-    GStrv from; /* as written; NULL: the column's name */
+    GStrv from; /* as written; nullptr: the column's name */
     char *expr, *format;
     bool optional, trim;
     bool required;
@@ -36,7 +36,7 @@ typedef struct {
     const Entity *target;
     size_t *by; /* indexes of the fact's columns, one for each part of the target's key */
     size_t by_count;
-    const Column *at;  /* NULL: the fact version's start */
+    const Column *at;  /* nullptr: the fact version's start */
     int64_t source_id; /* 0: the fact row's own */
     bool durable;
 } Lookup;
@@ -78,7 +78,7 @@ struct Entity {
     size_t key_count;
     Lookup *lookups;
     size_t lookup_count;
-    char *system[SYSTEM_COUNT]; /* the columns' names; NULL for those that this kind lacks */
+    char *system[SYSTEM_COUNT]; /* the columns' names; nullptr for those that this kind lacks */
     bool has_change_columns;
     bool distribute;
     Instant first_valid_from; /* UTC, or INSTANT_NONE */
@@ -97,7 +97,7 @@ typedef struct {
 } Source;
 
 typedef struct {
-    char *column;  /* NULL: the job has no slices */
+    char *column;  /* nullptr: the job has no slices */
     Instant start; /* UTC */
     Duration every, lookback;
 } Slice;
@@ -106,7 +106,7 @@ typedef struct {
 typedef struct {
     char *name;
     const Entity *entity;
-    const Source *source; /* NULL for a calendar's job */
+    const Source *source; /* nullptr for a calendar's job */
     char *files, *table, *query, *keys;
     Slice slice;
     const Doc *map, *input;
@@ -125,7 +125,7 @@ typedef struct {
 
 typedef struct {
     Doc *doc;        /* as `export` prints it */
-    GTimeZone *zone; /* NULL is UTC */
+    GTimeZone *zone; /* nullptr is UTC */
     char *timezone;
     Instant high_date;
     int undo_days;
@@ -145,7 +145,7 @@ Model *model_ref(Model *model);
 void model_unref(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_unref)
 
-/* These find a name in any case. The error lists the names that there are; it may be NULL. */
+/* These find a name in any case. The error lists the names that there are; it may be nullptr. */
 const Entity *model_entity(const Model *model, const char *name, GError **error);
 const Source *model_source(const Model *model, const char *name, GError **error);
 const Job *model_job(const Model *model, const char *name, GError **error);
@@ -159,6 +159,6 @@ int entity_lookup_index(const Entity *entity, const char *name);
 const char *entity_kind_name(EntityKind kind);
 
 /* The settings of the entity, then the job, then the call, with the feed decided. `entity`, `job`
- * and `overrides` may be NULL. */
+ * and `overrides` may be nullptr. */
 InputSettings *entity_input_settings(const Entity *entity, const Job *job, const Doc *overrides,
                                      GError **error);

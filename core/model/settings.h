@@ -61,8 +61,8 @@ typedef struct {
     SettingKind kind;
     const char *name;
     const char *help;
-    const char *fallback;       /* the default; NULL where there is none, or it depends on others */
-    const char *const *choices; /* ending in NULL */
+    const char *fallback; /* the default; nullptr where there is none, or it depends on others */
+    const char *const *choices; /* ending in nullptr */
     int64_t least, most;
     Referent refers_to;
     SettingScope inner;
@@ -75,7 +75,7 @@ typedef struct {
 
 /* A scope's settings, in the order in which forms and the reference show them. */
 const Setting *settings_of(SettingScope scope, size_t *count);
-/* The error suggests a name; it may be NULL. */
+/* The error suggests a name; it may be nullptr. */
 const Setting *setting_find(SettingScope scope, const char *name, GError **error);
 bool setting_applies(const Setting *setting, EntityKind kind);
 
@@ -85,11 +85,11 @@ bool setting_check(const Setting *setting, const char *text, GError **error);
  * names, choices and booleans their stored spelling. */
 bool settings_tidy(const DocCheck *check, SettingScope scope, Doc *definition);
 
-/* These read a tidy definition, which may be NULL or in shorthand. */
+/* These read a tidy definition, which may be nullptr or in shorthand. */
 
-/* The value as stated, or NULL. */
+/* The value as stated, or nullptr. */
 const Doc *setting_stated(const Doc *definition, SettingScope scope, const char *name);
-/* The rest give the default where nothing is stated; without one, NULL, false, 0 or -1. */
+/* The rest give the default where nothing is stated; without one, nullptr, false, 0 or -1. */
 const char *setting_text(const Doc *definition, SettingScope scope, const char *name);
 bool setting_flag(const Doc *definition, SettingScope scope, const char *name);
 int64_t setting_number(const Doc *definition, SettingScope scope, const char *name);

@@ -39,7 +39,7 @@ bool setting_parse_date(const char *text, Instant *date, GError **error)
            FAIL(error, "'%s' isn't a date: write it as YYYY-MM-DD", text);
 }
 
-/* The stored spelling of a boolean or a choice; NULL if `text` is none. */
+/* The stored spelling of a boolean or a choice; nullptr if `text` is none. */
 static const char *find_choice(const Setting *setting, const char *text)
 {
     static const char *const booleans[] = {"true", "false", "yes", "no", "on", "off", nullptr};

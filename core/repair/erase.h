@@ -3,6 +3,6 @@
 
 #include "core/warehouse.h"
 
-/* `key` has the key's parts as typed, and ends in NULL. `*removed` counts its versions. */
+/* `key` has the key's parts as typed, and ends in nullptr. `*removed` counts its versions. */
 bool erase_member(Warehouse *warehouse, const char *entity, const char *const *key,
                   int64_t *removed, GError **error);

@@ -5,7 +5,7 @@
 
 typedef struct {
     int64_t run_no;
-    char *job, *input; /* may be NULL */
+    char *job, *input; /* may be nullptr */
     int64_t rows;      /* that it inserted, closed or updated */
 } UndoneRun;
 

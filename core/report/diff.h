@@ -8,8 +8,8 @@ typedef enum { DIFF_INSERTED, DIFF_CLOSED, DIFF_UPDATED, DIFF_REMOVED } DiffChan
 
 typedef struct {
     DiffChange change;
-    /* Rows of the diff's table, which hold only during the call. `before` is NULL for an inserted
-     * version, and `after` for a removed one. */
+    /* Rows of the diff's table, which hold only during the call. `before` is nullptr for an
+     * inserted version, and `after` for a removed one. */
     const Value *before, *after;
 } DiffRow;
 

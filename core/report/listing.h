@@ -5,10 +5,10 @@
 
 typedef struct {
     DbTable table;     /* the first column is an integer id */
-    const char *where; /* SQL, never NULL; further parameters are numbered after `args` */
+    const char *where; /* SQL, never nullptr; further parameters are numbered after `args` */
     DbArgs args;
     const char *order; /* SQL: the order in which listing_stream gives the rows */
-    /* For showing its times; NULL where they are local already, as a calendar's are. */
+    /* For showing its times; nullptr where they are local already, as a calendar's are. */
     const Model *zoned_by;
 
     Model *model;
@@ -20,7 +20,7 @@ typedef enum { ROWS_CURRENT, ROWS_AS_OF, ROWS_ALL } RowsScope;
 typedef struct {
     RowsScope scope;   /* only ROWS_ALL has rows 0 and -99 */
     Instant as_of;     /* ROWS_AS_OF */
-    const char *where; /* the operator's SQL expression, or NULL */
+    const char *where; /* the operator's SQL expression, or nullptr */
 } RowsFilter;
 
 /* An entity's rows, with the columns of its Layout. */

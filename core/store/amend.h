@@ -7,8 +7,8 @@
 
 typedef struct {
     const char *section; /* a setting of SCOPE_MODEL; it isn't owned */
-    char *name;          /* NULL in `settings` */
-    Doc *before;         /* the outline that the edit started from; NULL for a new definition */
+    char *name;          /* nullptr in `settings` */
+    Doc *before;         /* the outline that the edit started from; nullptr for a new definition */
     Doc *after;
 } Amendment;
 

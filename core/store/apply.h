@@ -5,12 +5,12 @@
 
 typedef struct {
     const char *label;  /* names the definitions in messages */
-    const char *folder; /* relative paths start here; NULL: the working folder */
+    const char *folder; /* relative paths start here; nullptr: the working folder */
     bool dry_run;
 } ApplyOptions;
 
 /* Replaces the definitions that `doc` names, all or nothing. Takes the lock and the transaction.
- * Adds a line for each change to `changes`, a list of owned strings, unless that is NULL. */
+ * Adds a line for each change to `changes`, a list of owned strings, unless that is nullptr. */
 bool apply_model(Warehouse *warehouse, const Doc *doc, const ApplyOptions *options,
                  GPtrArray *changes, GError **error);
 
@@ -22,7 +22,7 @@ Doc *apply_text_dimension(const char *name, const char *const *fields);
  * rollback, warehouse_refresh brings the old one back. */
 
 /* Creates a dimension of text columns for a first load. `fields` and `key` are spelled as in the
- * header; `input` holds the settings to store, or is NULL. */
+ * header; `input` holds the settings to store, or is nullptr. */
 bool apply_first_load(Warehouse *warehouse, const char *entity, const char *const *fields,
                       const char *const *key, const Doc *input, GError **error);
 /* Adds an optional text column for each field, on behalf of a run. */

@@ -6,7 +6,7 @@
 #include "core/store/apply.h"
 #include "core/store/revision.h"
 
-/* `entity` is NULL for a new one, whose system columns make way instead. */
+/* `entity` is nullptr for a new one, whose system columns make way instead. */
 static bool is_taken(const Doc *columns, const Entity *entity, const char *name)
 {
     for (size_t i = 0; entity && i < SYSTEM_COUNT; i++) {

@@ -60,7 +60,7 @@ void entity_change_free(EntityChange *change)
     }
 }
 
-/* NULL gives NULL. */
+/* nullptr gives nullptr. */
 static const Column *origin_of(const EntityChange *change, const Column *column)
 {
     return column ? change->origins[column - change->new->columns] : nullptr;
@@ -134,7 +134,7 @@ static const char *changed_calendar_setting(const CalendarSettings *old,
     return old->week_start != new->week_start ? "week_start" : nullptr;
 }
 
-/* The first setting that is fixed once there are rows, and differs; or NULL. */
+/* The first setting that is fixed once there are rows, and differs; or nullptr. */
 static const char *changed_fixed_setting(const EntityChange *change)
 {
     const Entity *old = change->old, *new = change->new;

@@ -6,7 +6,7 @@
 typedef struct {
     const Model *old_model, *new_model;
     const Entity *old, *new;
-    const Column **origins;    /* for each new column, the old one that it continues, or NULL */
+    const Column **origins;    /* for each new column, the old one that it continues, or nullptr */
     const Column **successors; /* the reverse */
 } EntityChange;
 
@@ -29,7 +29,7 @@ bool entity_change_alters_tables(const EntityChange *change);
 bool entity_change_alters_lookups(const EntityChange *change);
 /* Whether derived values may differ: look-ups, from it or into it, and `previous_of` columns. */
 bool entity_change_needs_rebuild(const EntityChange *change);
-/* The old name of a declared, look-up or system column; NULL for one that is new. */
+/* The old name of a declared, look-up or system column; nullptr for one that is new. */
 const char *entity_change_former_name(const EntityChange *change, const char *name);
 /* Adds a line to `lines` for each column that comes, goes or changes its name or type. */
 void entity_change_describe(const EntityChange *change, GPtrArray *lines);

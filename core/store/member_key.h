@@ -4,7 +4,7 @@
 #include "core/model/model.h"
 #include "db/batch.h"
 
-/* One row of the key's values. `parts` ends in NULL; an empty part is NULL. */
+/* One row of the key's values. `parts` ends in nullptr; an empty part is NULL. */
 Batch *member_key_parse(const Model *model, const Entity *entity, const char *const *parts,
                         GError **error);
 /* The parts, separated by commas. */

@@ -15,8 +15,8 @@ typedef enum { STEP_NONE, STEP_CREATE, STEP_RECREATE, STEP_ALTER } StepKind;
 /* What happens to one entity of the new model. */
 typedef struct {
     StepKind kind;
-    EntityChange *change; /* these two are NULL for a new entity */
-    Layout *old;          /* also NULL where nothing happens */
+    EntityChange *change; /* these two are nullptr for a new entity */
+    Layout *old;          /* also nullptr where nothing happens */
     Holding holding;
 } Step;
 

@@ -4,8 +4,8 @@
 #include "core/warehouse.h"
 
 typedef struct {
-    const char *label;     /* names the new model in messages; may be NULL */
-    GPtrArray *changes;    /* gets a line for each change; may be NULL */
+    const char *label;     /* names the new model in messages; may be nullptr */
+    GPtrArray *changes;    /* gets a line for each change; may be nullptr */
     int64_t run_no;        /* the run on whose behalf columns are added, or 0 */
     bool may_drop_columns; /* and their data */
     bool dry_run;          /* only checks and describes */

@@ -4,7 +4,7 @@
 #include "core/store/entity_change.h"
 #include "core/store/layout.h"
 
-/* NULL if the table has no such column, or `name` is NULL. */
+/* nullptr if the table has no such column, or `name` is nullptr. */
 const DbColumn *schema_column(const DbTable *table, const char *name);
 
 /* Refuses an entity whose table or view would have the name of one in `tables`. */

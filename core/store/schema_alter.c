@@ -12,8 +12,8 @@ typedef struct {
     Db *db;
     const char *table;
     const DbTable *old, *new;
-    const DbColumn **origins;    /* for each new column; NULL for one that is added */
-    const DbColumn **successors; /* for each old column; NULL for one that is dropped */
+    const DbColumn **origins;    /* for each new column; nullptr for one that is added */
+    const DbColumn **successors; /* for each old column; nullptr for one that is dropped */
     const Model *model;
 } Route;
 

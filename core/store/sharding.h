@@ -7,7 +7,7 @@
 
 #include "core/store/layout.h"
 
-/* The column that spreads the store and its before-images; NULL where they aren't spread. */
+/* The column that spreads the store and its before-images; nullptr where they aren't spread. */
 const char *sharding_column(const Db *db, const Layout *layout, StoreKind store);
 /* Refuses a change that would take another column, or another type, to spread the rows by. The
  * keys have the same width. */

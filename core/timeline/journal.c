@@ -65,7 +65,7 @@ static Journal spell_out(const Journal *old, const News *news, Arena *arena)
 /* The member at the time of an observation. */
 typedef struct {
     bool present;
-    const Value *values; /* its latest ones, also while it is absent; NULL before the first */
+    const Value *values; /* its latest ones, also while it is absent; nullptr before the first */
 } State;
 
 static void state_follow(State *state, const Entry *entry)
@@ -89,7 +89,7 @@ static bool counts_as_unchanged(const Entity *entity, const Value *values, State
     return true;
 }
 
-/* `earliest` is the member's first values before this run, or NULL. */
+/* `earliest` is the member's first values before this run, or nullptr. */
 static const Value *values_observed(const Behaviours *behaviours, const Observation *observation,
                                     State state, const Value *earliest, Arena *arena)
 {

@@ -41,7 +41,7 @@ static void append(Journal *journal, Instant at, Seen seen, const Value *values)
     }
 }
 
-/* Reads the pins before `end`, which lie in `version`, or with NULL, in a gap. */
+/* Reads the pins before `end`, which lie in `version`, or with nullptr, in a gap. */
 static const Pin *read_pins(const Behaviours *behaviours, const Pin *pin, const Pin *last,
                             Instant end, const Version *version, Journal *journal, Arena *arena)
 {

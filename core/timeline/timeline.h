@@ -36,8 +36,8 @@ typedef struct {
     Instant at;
     Seen seen;
     const Value *values; /* of a present member: those that layout_pins_hold */
-    /* `1` for each added column, by its number, of which a value had arrived. May be short or NULL.
-     */
+    /* `1` for each added column, by its number, of which a value had arrived. It may be short,
+     * or nullptr. */
     const char *known;
 } Pin;
 
@@ -45,7 +45,7 @@ typedef struct {
     Instant at;
     Seen seen;
     const Value *values;
-    const bool *missing; /* the columns that its input lacked, or NULL */
+    const bool *missing; /* the columns that its input lacked, or nullptr */
 } Observation;
 
 /* Both in order of time. */
@@ -82,8 +82,8 @@ typedef struct {
     size_t pin_count;
 
     /* Where they leave the member. */
-    const Version *open; /* or NULL */
-    /* Values that a sweep later than all that is known can repeat with no edits, or NULL. */
+    const Version *open; /* or nullptr */
+    /* Values that a sweep later than all that is known can repeat with no edits, or nullptr. */
     const Value *standing;
 } Edits;
 

@@ -18,7 +18,7 @@ constexpr int PER_MILLE = 1000;
 typedef struct Beacon {
     GMutex turn; /* guards all that follows */
     Db *db;
-    char *run; /* the tag of the run being published, or NULL */
+    char *run; /* the tag of the run being published, or nullptr */
     GThread *listener;
     GCond closing;
     bool is_closed;

@@ -30,7 +30,7 @@ typedef struct {
     PGconn *handle;
     DbMode mode;
     char *conninfo;
-    char *schema; /* the warehouse's; NULL for a source */
+    char *schema; /* the warehouse's; nullptr for a source */
     int64_t schema_id;
 
     /* What the caller believes that it holds. Until it lets go, a lost connection stays lost. */
@@ -80,7 +80,7 @@ bool postgres_flush(Postgres *postgres);
 bool postgres_await(Postgres *postgres);
 /* Between rows: false, with ERROR_CANCELLED, if the statement is to stop. */
 bool postgres_goes_on(Postgres *postgres, GError **error);
-/* The statement's next result; NULL after the last. */
+/* The statement's next result; nullptr after the last. */
 PGresult *postgres_next(Postgres *postgres);
 /* False, with the error, unless the result has that status. */
 bool postgres_expect(Postgres *postgres, const PGresult *result, ExecStatusType status,
@@ -88,7 +88,7 @@ bool postgres_expect(Postgres *postgres, const PGresult *result, ExecStatusType 
 /* Reads the remaining results. Without `ok` the caller has its error, and the statement is stopped.
  */
 bool postgres_finish(Postgres *postgres, bool ok, GError **error);
-/* Sets the error of a result, or with NULL of the connection, and is false. */
+/* Sets the error of a result, or with nullptr of the connection, and is false. */
 bool postgres_fail(Postgres *postgres, const PGresult *result, GError **error);
 /* The driver's own statements, any number of them. */
 bool postgres_exec(Postgres *postgres, const char *sql, GError **error);
@@ -134,7 +134,7 @@ typedef struct {
     int *lengths, *formats;
 } Parameters;
 
-/* Takes `bytes`, which is NULL for NULL. */
+/* Takes `bytes`, which is nullptr for NULL. */
 void parameters_add(Parameters *parameters, Oid type, GString *bytes, bool is_binary);
 void parameters_clear(Parameters *parameters);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Parameters, parameters_clear)

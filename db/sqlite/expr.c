@@ -16,7 +16,7 @@ struct Expr {
     sqlite3 *connection;
     sqlite3_stmt *statement;
     int count;
-    const Value *values, *numbers; /* of the current call; `numbers` may be NULL */
+    const Value *values, *numbers; /* of the current call; `numbers` may be nullptr */
 };
 
 /* Copies the text, terminated, if it is a number. */
@@ -185,7 +185,7 @@ static bool fail_expression(const Expr *expr, const char *sql, GError **error)
                          : sqlite3_errmsg(expr->connection));
 }
 
-/* The name that the last statement lacked, or NULL. Newer versions quote it and add a hint. */
+/* The name that the last statement lacked, or nullptr. Newer versions quote it and add a hint. */
 static char *unknown_name(const Expr *expr)
 {
     static const char prefix[] = "no such column: ";

@@ -5,5 +5,5 @@
 #define EXPR_NO_MATCH "sk_no_match"
 #define EXPR_NUMBER "sk_number"
 
-/* `sql` is UTF-8. `fields` ends in NULL, or is NULL where the expression reads none. */
+/* `sql` is UTF-8. `fields` ends in nullptr, or is nullptr where the expression reads none. */
 char *expr_rewrite(const char *sql, const char *const *fields);

@@ -13,10 +13,10 @@ constexpr int SQLITE_DECIMAL_DIGITS = 15;
 typedef struct {
     Db db;
     sqlite3 *handle;
-    WriteBuffer *write_buffer; /* NULL unless it may write a file */
+    WriteBuffer *write_buffer; /* nullptr unless it may write a file */
     int frames_before_checkpoint;
     DbMode mode;
-    char *path; /* with links resolved; NULL for a scratch database */
+    char *path; /* with links resolved; nullptr for a scratch database */
     int lock_fd;
     atomic_bool interrupted;
     bool rolling_back; /* cleaning up can't be cancelled */
@@ -71,7 +71,7 @@ Type sqlite_declared_type(const char *declaration);
 /* statements.c */
 
 sqlite3_stmt *sqlite_prepare(Sqlite *sqlite, const char *sql, GError **error);
-/* Runs a bound statement to its end and resets it. `row` is NULL to pass rows over. */
+/* Runs a bound statement to its end and resets it. `row` is nullptr to pass rows over. */
 bool sqlite_drain(Sqlite *sqlite, sqlite3_stmt *statement, SqliteRow *row, DbSink sink,
                   GError **error);
 bool sqlite_query(Db *db, const char *sql, DbArgs args, const DbTable *shape, DbSink sink,

@@ -14,10 +14,10 @@ typedef enum {
 
 /* Puts this disk under every SQLite database that is opened from now on. */
 void disk_install(void);
-/* `ask` is called before each step; with NULL, the disk works. */
+/* `ask` is called before each step; with nullptr, the disk works. */
 void disk_on_step(DiskAnswer (*ask)(void));
 
-/* Starts to follow a database that is closed, and so is wholly on the disk; with NULL, stops. */
+/* Starts to follow a database that is closed, and so is wholly on the disk; with nullptr, stops. */
 void disk_follow(const char *path);
 /* Writes at `path` what a power cut would now leave of that database and its log. Each sector
  * written since its file's last sync is there with the probability `survival`. */

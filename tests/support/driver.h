@@ -11,7 +11,7 @@ int driver_teardown(void **state);
 /* A test with a fixture, which may call driver_open. */
 #define driver_test(test) cmocka_unit_test_setup_teardown(test, fixture_setup, driver_teardown)
 
-/* At 80×24. `target` NULL is the fixture's warehouse. Closes a console that is open. */
+/* At 80×24. `target` nullptr is the fixture's warehouse. Closes a console that is open. */
 void driver_open(const char *target, bool read_only);
 void driver_close(void);
 void driver_resize(int width, int height);

@@ -22,7 +22,7 @@ static inline Instant fixture_day(int day)
     return instant_of_date((CivilDate){2024, 1, 1}) + (day - 1) * INSTANT_DAY;
 }
 
-/* Loads `csv` as of that day (0: now). `flags` is NULL, or words separated by `;`: `force`,
+/* Loads `csv` as of that day (0: now). `flags` is nullptr, or words separated by `;`: `force`,
  * `dry_run`, `key=A,B`, `source=NAME` and input settings such as `feed=changes`. */
 bool fixture_load(const char *entity, const char *csv, int day, const char *flags, GError **error);
 /* The result of the newest fixture_load. */

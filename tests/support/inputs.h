@@ -4,14 +4,14 @@
 #include "core/input/input.h"
 #include "tests/support/folder.h"
 
-/* `settings` is NULL or the inside of a YAML map, such as `encoding: utf-16`. */
+/* `settings` is nullptr or the inside of a YAML map, such as `encoding: utf-16`. */
 InputSettings *inputs_settings(const char *settings);
 
-/* `key` is NULL or the names of the wanted fields, separated by commas. */
+/* `key` is nullptr or the names of the wanted fields, separated by commas. */
 Input *inputs_open(const char *path, const char *key, const char *settings, GError **error);
 
-/* The header, then each row as ` LINE:FIELD|FIELD`. It holds until the test ends; NULL on an error.
- */
+/* The header, then each row as ` LINE:FIELD|FIELD`. It holds until the test ends; nullptr on an
+ * error. */
 const char *inputs_text(Input *input, GError **error);
 const char *inputs_read(const char *path, const char *key, const char *settings, GError **error);
 

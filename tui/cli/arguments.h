@@ -16,10 +16,10 @@ extern const GOptionEntry arguments_common_flags[], arguments_listing_flags[];
 constexpr int FLAG_LISTS = 3;
 
 typedef struct {
-    const GOptionEntry *lists[FLAG_LISTS]; /* some may be NULL */
+    const GOptionEntry *lists[FLAG_LISTS]; /* some may be nullptr */
 } KnownFlags;
 
-/* The flags that may stand before a command (NULL) or after one. */
+/* The flags that may stand before a command (nullptr) or after one. */
 KnownFlags arguments_known_flags(const Command *command);
 /* `-` is standard input, and `-5` a key. */
 bool arguments_is_flag(const char *word);

@@ -4,7 +4,7 @@
 #include "tui/cli/command.h"
 
 typedef struct {
-    const char *heading; /* in the help, where a group starts; else NULL */
+    const char *heading; /* in the help, where a group starts; else nullptr */
     const Command *command;
 } CommandEntry;
 

@@ -11,7 +11,7 @@ static struct {
     gboolean all;
 } flags;
 
-/* Says `if_empty`, unless that is NULL, where there was no row. */
+/* Says `if_empty`, unless that is nullptr, where there was no row. */
 static bool print_listing(Call *call, const Listing *listing, const char *if_empty, GError **error)
 {
     call->output.model = listing->zoned_by;

@@ -14,12 +14,12 @@ typedef enum { OUTPUT_TABLE, OUTPUT_CSV, OUTPUT_JSON } OutputFormat;
 typedef struct {
     OutputFormat format;
     bool raw;           /* CSV: leave text that a spreadsheet would run as it is */
-    const Model *model; /* a table's zone and high date; may be NULL */
+    const Model *model; /* a table's zone and high date; may be nullptr */
 } OutputOptions;
 
 typedef struct Output Output;
 
-/* In the order of OutputFormat, ending in NULL. */
+/* In the order of OutputFormat, ending in nullptr. */
 extern const char *const output_format_names[];
 /* Fails with ERROR_USAGE. */
 bool output_format_parse(const char *name, OutputFormat *format, GError **error);

@@ -5,7 +5,7 @@
 #include "tui/cli/command.h"
 
 /* Says the run's counts and notes, or why it failed, and records its status in the call. `input`
- * names what it read; `error` is NULL if it is done. */
+ * names what it read; `error` is nullptr if it is done. */
 void run_summary_say(Call *call, const char *entity, const char *input, const RunResult *result,
                      const GError *error);
 /* All of that as one line, for a log. */

@@ -107,7 +107,7 @@ typedef enum {
 
 typedef struct {
     const char *keys; /* as press_code names them, with spaces between; the key bar has the first */
-    const char *label; /* for the key bar; NULL keeps it out */
+    const char *label; /* for the key bar; nullptr keeps it out */
     const char *help;
     bool writes; /* a read-only console refuses it */
 } Action;

@@ -50,7 +50,7 @@ static void push(App *app, View *view)
     }
 }
 
-/* Closes the views above `keep`, which may be NULL. */
+/* Closes the views above `keep`, which may be nullptr. */
 static void close_above(App *app, ScreenId screen, const View *keep)
 {
     while (app->stacks[screen] != keep) {
@@ -106,7 +106,7 @@ static Outcome go_outside(App *app, View *view, Handler outside)
     return outcome;
 }
 
-/* `view` is the one whose handler gave the outcome, or NULL. */
+/* `view` is the one whose handler gave the outcome, or nullptr. */
 static void carry_out(App *app, View *view, Outcome outcome)
 {
     bool is_in_front = !view || view == app_top(app);

@@ -9,7 +9,7 @@ typedef struct {
     const char *target;
     bool read_only;
     const char *program; /* this program's file, for launch_start */
-    /* Gives the terminal to the shell, or takes it back. May be NULL. */
+    /* Gives the terminal to the shell, or takes it back. May be nullptr. */
     void (*lend_terminal)(bool lend);
 } AppOptions;
 
@@ -20,12 +20,12 @@ struct App {
     bool read_only;
     void (*lend_terminal)(bool lend);
 
-    Pulse *pulse;  /* the latest; NULL until the first, and while there is no warehouse */
+    Pulse *pulse;  /* the latest; nullptr until the first, and while there is no warehouse */
     int64_t epoch; /* rises whenever the warehouse may have changed */
     int64_t open_rejects;
 
     ScreenId screen;
-    View *stacks[SCREEN_COUNT];         /* the top of each; NULL until it is first shown */
+    View *stacks[SCREEN_COUNT];         /* the top of each; nullptr until it is first shown */
     Rect tabs[SCREEN_COUNT];            /* where they were drawn */
     GPtrArray *set_aside[SCREEN_COUNT]; /* closed views that await their write */
     View *watcher;
@@ -45,7 +45,7 @@ struct App {
 App *app_new(const AppOptions *options, GError **error);
 void app_free(App *app);
 
-/* The model as last seen, or NULL. It holds until the handler returns; model_ref keeps it. */
+/* The model as last seen, or nullptr. It holds until the handler returns; model_ref keeps it. */
 Model *app_model(const App *app);
 /* Once the handler has returned, closes every view and starts over on that warehouse. */
 void app_open(App *app, const char *target);

@@ -22,11 +22,11 @@ View *dialog_confirm(const Confirm *confirm, const char *format, ...) G_GNUC_PRI
 
 typedef struct {
     const char *label;
-    const char *text; /* to start with; may be NULL */
-    const char *hint; /* shown while it is empty; may be NULL */
-    /* A message with ROLE_BAD keeps the prompt open. May be NULL. */
+    const char *text; /* to start with; may be nullptr */
+    const char *hint; /* shown while it is empty; may be nullptr */
+    /* A message with ROLE_BAD keeps the prompt open. May be nullptr. */
     Outcome (*accept)(View *view, const char *text, void *data);
-    /* Hears of every edit, and of the first text again after Esc. May be NULL. */
+    /* Hears of every edit, and of the first text again after Esc. May be nullptr. */
     void (*changed)(View *view, const char *text);
     void *data; /* freed with the dialog */
     GDestroyNotify free;

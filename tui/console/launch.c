@@ -15,7 +15,7 @@ static const char SPEAKER[] = "starkeep: ";
 
 typedef struct {
     char *label;
-    char *job; /* the one that it runs, or NULL */
+    char *job; /* the one that it runs, or nullptr */
     bool show_output, is_lasting;
     GPid pid;
     int output; /* a file, not a pipe: writing to it must still work when the console has gone */

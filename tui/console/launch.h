@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *label;            /* for messages: "Run of load_sales" */
-    const char *const *arguments; /* after the program's name, ending in NULL */
+    const char *const *arguments; /* after the program's name, ending in nullptr */
     bool show_output;             /* open what it printed when it ends, as for a dry run */
 } Launch;
 
@@ -19,7 +19,7 @@ Outcome launch_lasting(App *app, const Launch *launch);
 
 /* Whether a process that was started here is running this job or flow, or waits to. */
 bool launch_is_running(const App *app, const char *job);
-/* The label of the oldest process that is awaited, or NULL. */
+/* The label of the oldest process that is awaited, or nullptr. */
 const char *launch_pending(const App *app);
 /* For the console itself: concludes one process that has ended, if there is one. */
 bool launch_collect(App *app, Outcome *outcome);

@@ -7,14 +7,14 @@
 #include "tui/widgets/table.h"
 
 typedef struct {
-    /* On a task's thread, inside a read transaction. NULL: the view calls list_show itself. */
+    /* On a task's thread, inside a read transaction. nullptr: the view calls list_show itself. */
     bool (*read)(Warehouse *warehouse, const Subject *subject, Sheet *sheet, GError **error);
     bool is_slow; /* it is read on TASK_LONG */
     /* It is read again after a change, and with these also as runs move on, or each minute. */
     bool follows_live, follows_clock;
-    const Binding *bindings; /* may be NULL */
+    const Binding *bindings; /* may be nullptr */
 
-    /* These may be NULL. */
+    /* These may be nullptr. */
     /* Fills the panel under the table, and returns its title. */
     const char *(*describe)(const Sheet *sheet, const SheetRow *row, Prose *panel);
     /* Draws a picture above the table, and takes its room off `area`. */
@@ -40,7 +40,7 @@ typedef struct {
     int leap; /* rows to move by when the next sheet comes */
 } ListView;
 
-/* Copies `subject`, which may be NULL. */
+/* Copies `subject`, which may be nullptr. */
 View *list_new(const ListClass *class, const char *title, const Subject *subject);
 /* For a view of `size` bytes that starts with a ListView. */
 void *list_new_sized(const ListClass *class, size_t size, const char *title,
@@ -59,7 +59,7 @@ static inline const Subject *list_subject(View *view)
     return &((ListView *)view)->subject;
 }
 
-/* The selected row's item; NULL if there are no rows. */
+/* The selected row's item; nullptr if there are no rows. */
 const void *list_item(View *view);
 
 /* For bindings. Moving, filtering and viewing are there without being named. */

@@ -16,7 +16,7 @@ constexpr int NOTICED_AFTER = 150 * G_TIME_SPAN_MILLISECOND;
 struct Task {
     const TaskClass *class;
     void *data;
-    View *view; /* NULL once it has closed, or dropped the task */
+    View *view; /* nullptr once it has closed, or dropped the task */
     size_t worker;
     gint64 started;
     atomic_bool cancelled, waits_for_lock;

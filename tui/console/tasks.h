@@ -20,17 +20,17 @@ typedef enum {
 
 typedef struct {
     TaskQueue queue;
-    /* Shown with its progress while it takes long, as in "Sorting"; Esc then cancels a read. NULL
-     * keeps it out of sight. */
+    /* Shown with its progress while it takes long, as in "Sorting"; Esc then cancels a read.
+     * nullptr keeps it out of sight. */
     const char *label;
-    bool without_warehouse; /* `work` gets NULL, and opens what it needs */
+    bool without_warehouse; /* `work` gets nullptr, and opens what it needs */
 
     /* On the queue's thread, with a fresh model. It may touch `data`, and no view. */
     bool (*work)(Task *task, Warehouse *warehouse, void *data, GError **error);
-    /* On the screen's thread; `error` is NULL if all went well. Where this is NULL, or a write's
-     * view has closed, the operator is told the error or the task's report. */
+    /* On the screen's thread; `error` is nullptr if all went well. Where this is nullptr, or a
+     * write's view has closed, the operator is told the error or the task's report. */
     Outcome (*done)(View *view, void *data, const GError *error);
-    GDestroyNotify free; /* of `data`; may be NULL */
+    GDestroyNotify free; /* of `data`; may be nullptr */
 } TaskClass;
 
 /* Takes over `data`. The view must have been pushed. A read ends with its view. */
@@ -56,7 +56,7 @@ void tasks_free(Tasks *tasks);
 void tasks_leave_files(Tasks *tasks);
 void tasks_forget(Tasks *tasks, const View *view);
 
-/* Concludes one task that has ended, if there is one. `*view` is NULL if its view has closed. */
+/* Concludes one task that has ended, if there is one. `*view` is nullptr if its view has closed. */
 bool tasks_collect(Tasks *tasks, View **view, Outcome *outcome);
 /* Cancels the view's labelled reads. False if it has none. */
 bool tasks_cancel(Tasks *tasks, const View *view);

@@ -42,8 +42,8 @@ typedef Outcome (*Handler)(View *view);
 typedef struct {
     ActionId action;
     Handler run;
-    const char *label;                  /* in place of the action's; may be NULL */
-    const char *(*why_not)(View *view); /* NULL, or returning NULL: it can be used */
+    const char *label;                  /* in place of the action's; may be nullptr */
+    const char *(*why_not)(View *view); /* nullptr, or returning nullptr: it can be used */
 } Binding;
 
 typedef enum {
@@ -78,13 +78,13 @@ typedef struct {
 /* The first member of each kind of view. */
 struct View {
     const ViewClass *class;
-    const Binding *bindings; /* may be NULL */
+    const Binding *bindings; /* may be nullptr */
     char *title;             /* its breadcrumb */
-    char *summary;           /* beside the breadcrumbs; may be NULL */
+    char *summary;           /* beside the breadcrumbs; may be nullptr */
 
     /* Set when it is pushed, before its first `refresh`. */
     App *app;
-    View *below; /* NULL for a screen */
+    View *below; /* nullptr for a screen */
 };
 
 /* A zeroed view of `size` bytes. */
@@ -93,5 +93,5 @@ void view_free(View *view);
 
 /* The Bindings in force, in the key bar's order, and each action once. */
 GPtrArray *view_bindings(const View *view);
-/* NULL if the action can be used now. */
+/* nullptr if the action can be used now. */
 const char *view_why_not(View *view, const Binding *binding);

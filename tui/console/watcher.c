@@ -16,7 +16,7 @@ typedef struct {
 } Watcher;
 
 typedef struct {
-    char *known_stamp; /* NULL: count it as changed */
+    char *known_stamp; /* nullptr: count it as changed */
     bool is_close;
     Pulse *pulse;
     bool changed;

@@ -9,7 +9,7 @@
 
 typedef struct {
     Origin origin;
-    Doc *input; /* the settings to read a file with, when it is drafted again; else NULL */
+    Doc *input; /* the settings to read a file with, when it is drafted again; else nullptr */
     Model *model;
     Doc *draft;
     GStrv items; /* of the source, where the origin has none yet */

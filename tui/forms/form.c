@@ -74,7 +74,7 @@ Amendment form_amendment(const Form *form)
                        form->stored ? doc_copy(form->stored) : nullptr, form_shown_values(form)};
 }
 
-/* The setting that a message of the model's says is missing, or NULL. */
+/* The setting that a message of the model's says is missing, or nullptr. */
 static char *missing_setting(const char *message)
 {
     g_auto(GStrv) parts = g_strsplit(message, "'", 3);

@@ -13,7 +13,7 @@
 typedef struct Form Form;
 
 typedef struct {
-    const char *section; /* of the model; NULL for a form that stores nothing */
+    const char *section; /* of the model; nullptr for a form that stores nothing */
     const char *noun;    /* for titles and messages */
 
     /* Without a section: its settings, what its last row says, and what that row does. */
@@ -22,7 +22,7 @@ typedef struct {
     const char *verb;
     Outcome (*submit)(Form *form, const Doc *values);
 
-    /* The rest may be NULL. */
+    /* The rest may be nullptr. */
 
     /* Whether a setting matters, given the others. One that doesn't is neither shown nor stored. */
     bool (*shows)(const Form *form, const char *path);
@@ -71,14 +71,14 @@ struct Form {
     View view;
     const FormClass *class;
     Model *model;
-    char *name;      /* empty until it has one; NULL for what has none */
-    Doc *stored;     /* NULL for a new definition */
+    char *name;      /* empty until it has one; nullptr for what has none */
+    Doc *stored;     /* nullptr for a new definition */
     Doc *values;     /* may be changed freely until the form is pushed */
     Doc *untouched;  /* the values when it was pushed */
     GPtrArray *past; /* of Doc: the values before each change */
     bool is_named_by_hand;
     Origin origin;
-    Doc *next_job; /* a draft: the job to offer once it is saved; may be NULL */
+    Doc *next_job; /* a draft: the job to offer once it is saved; may be nullptr */
 
     GArray *rows;
     GHashTable *toggled; /* the paths of the rows that aren't folded as they start */
@@ -98,16 +98,16 @@ struct Form {
 
 /* form.c */
 
-/* With `name` NULL, a new definition, unless the section has no names. */
+/* With `name` nullptr, a new definition, unless the section has no names. */
 Form *form_new(const FormClass *class, Model *model, const char *name);
 /* The form for a stored definition, or a message if it is gone. */
 Outcome form_open(const FormClass *class, View *view, const char *name);
 /* Gives a new definition this name, or one like it that is free, unless the operator has named it.
  */
 void form_suggest_name(Form *form, const char *name);
-/* Takes over `value`, which may be NULL. */
+/* Takes over `value`, which may be nullptr. */
 void form_set(Form *form, const char *path, Doc *value);
-/* Around any other change of `values`. `path` is where it was, or NULL. */
+/* Around any other change of `values`. `path` is where it was, or nullptr. */
 void form_begin_change(Form *form);
 void form_end_change(Form *form, const char *path);
 Outcome form_take_back(View *view);
@@ -156,7 +156,7 @@ bool field_is_edited(const Form *form);
 /* Checks what was typed into the selected field, and takes it. False if it is wrong. */
 bool field_commit(Form *form);
 bool field_can_open(const Form *form);
-/* Opens the selected field's picker or dialog. `first` may be NULL. */
+/* Opens the selected field's picker or dialog. `first` may be nullptr. */
 Outcome field_open(Form *form, const Press *first);
 Outcome field_next_choice(View *view);
 Outcome field_previous_choice(View *view);
@@ -168,7 +168,7 @@ Outcome field_clear(View *view);
 bool entry_rename(Form *form, const char *typed, GError **error);
 Outcome entry_add(View *view);
 Outcome entry_remove(View *view);
-/* The `on_change` of a column that has one to choose; else NULL. */
+/* The `on_change` of a column that has one to choose; else nullptr. */
 const char *entry_behaviour(const Form *form, const FormRow *row);
 
 /* offers.c */
@@ -177,9 +177,9 @@ const char *entry_behaviour(const Form *form, const FormRow *row);
 GArray *offers_for(const Form *form, const Setting *setting, const char *path);
 void offers_entities(const Model *model, bool has_facts, GArray *choices);
 void offers_sources(const Model *model, GArray *choices);
-/* What a choice means, or NULL. */
+/* What a choice means, or nullptr. */
 const char *offers_note(const char *choice);
-/* A setting's choices, ending in NULL; a boolean has two. */
+/* A setting's choices, ending in nullptr; a boolean has two. */
 const char *const *offers_fixed(const Setting *setting);
 
 /* form_keys.c, form_draw.c, row_draw.c and save.c */
@@ -205,7 +205,7 @@ void form_freeze(Form *form, bool is_frozen);
 
 /* For `saved`: selects what was saved on its screen, and says what can be done next. */
 Outcome form_lead_to(const Form *form, ScreenId screen, const char *advice);
-/* `draft` may be NULL. */
+/* `draft` may be nullptr. */
 Form *job_form_new(Model *model, const Doc *draft);
 Form *load_form_new(Model *model, const char *entity, const char *path, const char *source);
 /* The key of `draft`, if it has one, suggests the name. */

@@ -12,12 +12,12 @@ Outcome forms_new_flow(View *view);
 Outcome forms_edit_settings(View *view);
 
 Outcome forms_edit_source(View *view, const char *name);
-/* `column` is the column or look-up to start at, or NULL. */
+/* `column` is the column or look-up to start at, or nullptr. */
 Outcome forms_edit_entity(View *view, const char *name, const char *column);
 /* A job or a flow. */
 Outcome forms_edit_job(View *view, const char *name);
 
-/* An entity and then its job, drafted from a source's file or table. With `item` NULL, it asks. */
+/* An entity and then its job, drafted from a source's file or table. Without `item`, it asks. */
 Outcome forms_draft(View *view, const char *source, const char *item);
-/* Any of the three may be NULL. `path` is absolute. */
+/* Any of the three may be nullptr. `path` is absolute. */
 Outcome forms_load(View *view, const char *entity, const char *path, const char *source);

@@ -18,7 +18,7 @@ typedef struct {
     View view;
     Picker picker;
     Editor *editor;
-    char *folder;      /* whose entries the choices are, as typed; NULL unless it browses */
+    char *folder;      /* whose entries the choices are, as typed; nullptr unless it browses */
     GPtrArray *shown;  /* of Choice */
     GPtrArray *marked; /* of owned values */
     bool has_marked;   /* until then, Enter on another choice picks just that one */

@@ -6,7 +6,7 @@
 
 typedef struct {
     char *value;
-    char *note; /* may be NULL */
+    char *note; /* may be nullptr */
 } Choice;
 
 /* An empty list of Choices. */
@@ -26,13 +26,13 @@ typedef struct {
     const char *title;
     PickerMode mode;
     GArray *choices;            /* taken over */
-    const char *const *current; /* what is picked so far, ending in NULL; may be NULL */
-    const char *empty;          /* said where there are no choices; static, and may be NULL */
+    const char *const *current; /* what is picked so far, ending in nullptr; may be nullptr */
+    const char *empty;          /* said where there are no choices; static, and may be nullptr */
     /* `values` has at least one. */
     Outcome (*picked)(View *view, const char *const *values, void *data);
     void *data; /* freed with the dialog */
     GDestroyNotify free;
 } Picker;
 
-/* `first` is a press to start with, or NULL. */
+/* `first` is a press to start with, or nullptr. */
 View *picker_new(const Picker *picker, const Press *first);

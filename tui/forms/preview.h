@@ -17,9 +17,9 @@ void origin_clear(Origin *origin);
 typedef struct {
     const char *title; /* lives as long as the sheet */
     Sheet *sheet;      /* a lead, and the first rows */
-    GStrv fields;      /* the header of those rows; may be NULL */
-    char *fault;       /* why it is incomplete; may be NULL */
-    GStrv items;       /* the source's files or tables; may be NULL */
+    GStrv fields;      /* the header of those rows; may be nullptr */
+    char *fault;       /* why it is incomplete; may be nullptr */
+    GStrv items;       /* the source's files or tables; may be nullptr */
 } Preview;
 
 void preview_clear(Preview *preview);
@@ -32,7 +32,7 @@ bool preview_origin(Preview *preview, const Model *model, Warehouse *warehouse,
 /* The same for a source's table, or else its query. */
 bool preview_view(Preview *preview, Warehouse *warehouse, const Source *source, const char *table,
                   const char *query, GError **error);
-/* The absolute path of an origin that is a file, or else NULL. */
+/* The absolute path of an origin that is a file, or else nullptr. */
 char *origin_path(const Origin *origin, const Model *model);
-/* The first different values of the field that matches this name, or NULL. */
+/* The first different values of the field that matches this name, or nullptr. */
 char *preview_values(const Preview *preview, const char *field);

@@ -8,7 +8,7 @@
 
 /* A count; zero is muted. */
 void cells_add_count(Sheet *sheet, Role role, int64_t count);
-/* A value as people read it; NULL for NULL. It lives as long as the sheet. */
+/* A value as people read it; nullptr for NULL. It lives as long as the sheet. */
 const char *cells_value(Sheet *sheet, const Value *value, Type type, const Model *zoned_by);
 
 /* The columns of an entity's table, in the order in which they are shown: the key first. */
@@ -38,12 +38,12 @@ void cells_write_changed(Prose *prose, const Sheet *sheet, const SheetRow *row);
 
 Role cells_status_role(const LoggedRun *run);
 const char *cells_status_glyph(const LoggedRun *run);
-/* The glyph and the word. `live` may be NULL. */
+/* The glyph and the word. `live` may be nullptr. */
 const char *cells_status(Sheet *sheet, const LoggedRun *run, const GArray *live);
-/* The first line of a message, which may be NULL. */
+/* The first line of a message, which may be nullptr. */
 const char *cells_first_line(Sheet *sheet, const char *message);
 
 /* A line with its phase, a bar, its speed and the time left. */
 void cells_write_live_run(Prose *prose, const LiveRun *run);
-/* A line for each; `live` may be NULL. */
+/* A line for each; `live` may be nullptr. */
 void cells_write_live_runs(Prose *prose, const GArray *live);

@@ -15,14 +15,14 @@ constexpr int LABEL_WIDTH = 18;
 /* A row's item. */
 typedef struct {
     const Entity *entity;
-    Batch *key; /* or NULL */
+    Batch *key; /* or nullptr */
     int64_t surrogate;
     const char *fault;
 } Found;
 
 typedef struct {
     ListView list;
-    char *only; /* entities' names as typed; NULL for all */
+    char *only; /* entities' names as typed; nullptr for all */
 } ChecksView;
 
 typedef struct {

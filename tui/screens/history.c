@@ -21,8 +21,8 @@ typedef struct {
 
 /* A row's item. */
 typedef struct {
-    const Value *row;    /* NULL for a gap */
-    const Value *before; /* the version before, or NULL */
+    const Value *row;    /* nullptr for a gap */
+    const Value *before; /* the version before, or nullptr */
     int64_t source_id;
 } Step;
 

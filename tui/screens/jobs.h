@@ -8,7 +8,7 @@
 /* A row's item. */
 typedef struct {
     JobStatus status;     /* first, so that the item is a JobStatus too */
-    const GArray *slices; /* NULL for a flow */
+    const GArray *slices; /* nullptr for a flow */
     const LiveRun *live;
 } JobRow;
 

@@ -16,7 +16,7 @@ View *value_counts_new(const BrowseQuery *query, const char *column);
 Outcome rows_export(const BrowseQuery *query);
 /* Opens the row that the fact's row leads to, by the look-up at `place`, or else by choice. */
 Outcome rows_follow_key(const Layout *layout, const Value *row, size_t place);
-/* NULL if some fact looks the entity up. */
+/* nullptr if some fact looks the entity up. */
 const char *rows_why_no_facts(const Layout *layout);
 /* Opens the facts of a member, or only of its version `id` if that isn't 0. */
 Outcome rows_follow_to_facts(View *view, const Entity *entity, Batch *key, int64_t id);

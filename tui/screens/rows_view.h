@@ -15,7 +15,7 @@ typedef struct {
     ListView list;
     BrowseQuery query;   /* as the operator wants it */
     BrowseQuery on_show; /* that of the sheet */
-    GArray *picked;      /* for the sheet's query; NULL where its pages are walked */
+    GArray *picked;      /* for the sheet's query; nullptr where its pages are walked */
     char *typed_where;   /* kept also if it was refused, to be mended */
     int64_t first_id;
 } RowsView;

@@ -50,7 +50,7 @@ static bool add_load(GStrvBuilder *words, const LoggedRun *run)
     return true;
 }
 
-/* NULL where its input can't be read again, as that of a pipe can't. */
+/* nullptr where its input can't be read again, as that of a pipe can't. */
 static GStrv command_of(View *view, bool force)
 {
     const LoggedRun *run = run_of(view);

@@ -12,5 +12,5 @@ void slices_paint_bar(Canvas *canvas, Rect area, const GArray *slices);
 void slices_write_legend(Prose *prose);
 /* Asks for the range, and starts the job on it. `from` and `until` may be INSTANT_NONE. */
 Outcome slices_load_again(View *view, const char *job, Instant from, Instant until);
-/* Starts a job or a flow. `flag` is one of `run`'s, or NULL. */
+/* Starts a job or a flow. `flag` is one of `run`'s, or nullptr. */
 Outcome slices_run(View *view, const char *name, const char *flag);

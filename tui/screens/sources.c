@@ -15,7 +15,7 @@ constexpr int PROBE_HOLDS_SECONDS = 60;
 typedef struct {
     char *name, *location;
     bool is_asked_for; /* by the operator, who is told how it went */
-    char *failure;     /* NULL: it can be read */
+    char *failure;     /* nullptr: it can be read */
     gint64 ended;      /* 0 while it is under way */
 } Probe;
 

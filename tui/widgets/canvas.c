@@ -109,7 +109,7 @@ static CanvasCell *cell_at(const Canvas *canvas, int x, int y)
     return inside ? &canvas->cells[y * canvas->width + x] : nullptr;
 }
 
-/* Returns the cell, or NULL where the character doesn't lie wholly on the canvas. */
+/* Returns the cell, or nullptr where the character doesn't lie wholly on the canvas. */
 static CanvasCell *put(Canvas *canvas, int x, int y, Role role, const Character *character)
 {
     CanvasCell *first = cell_at(canvas, x, y);

@@ -10,7 +10,7 @@ typedef struct {
     size_t scroll; /* the first byte shown */
 } Editor;
 
-/* `text` may be NULL. The caret goes to the end. */
+/* `text` may be nullptr. The caret goes to the end. */
 Editor *editor_new(const char *text);
 void editor_free(Editor *editor);
 void editor_set(Editor *editor, const char *text);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct {
-    const char *text; /* NULL ends the line */
+    const char *text; /* nullptr ends the line */
     Role role;
     int margin; /* a label's; else 0 */
 } Span;

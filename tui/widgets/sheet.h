@@ -17,7 +17,7 @@ typedef struct {
 } SheetColumn;
 
 typedef struct {
-    const char *text; /* NULL is NULL */
+    const char *text; /* nullptr is NULL */
     Role role;
 } SheetCell;
 
@@ -30,11 +30,11 @@ typedef struct {
 typedef struct {
     GArray *columns, *rows;
     size_t frozen;       /* the first columns, which don't scroll sideways */
-    const char *summary; /* beside the breadcrumbs; may be NULL */
-    const char *empty;   /* said where there are no rows; may be NULL */
+    const char *summary; /* beside the breadcrumbs; may be nullptr */
+    const char *empty;   /* said where there are no rows; may be nullptr */
     Prose *lead;         /* above the rows */
     const void *data;    /* whatever the screen wants to know of the whole */
-    Model *model;        /* that its items point into; may be NULL */
+    Model *model;        /* that its items point into; may be nullptr */
     /* The rows that a list wants. A reader that leaves `total` at 0 gives all that there are. */
     Excerpt excerpt;
 
@@ -49,7 +49,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
 
 /* Text that lives as long as the sheet. */
 const char *sheet_format(Sheet *sheet, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* Makes `owned` (or NULL) live as long as the sheet, and returns it. */
+/* Makes `owned` (or nullptr) live as long as the sheet, and returns it. */
 void *sheet_keep(Sheet *sheet, void *owned, GDestroyNotify free_owned);
 #define SHEET_KEEP(sheet, owned, free_owned) sheet_keep(sheet, owned, (GDestroyNotify)(free_owned))
 
@@ -61,7 +61,7 @@ void sheet_add_columns(Sheet *sheet, const SheetColumn *columns, size_t count);
 
 /* Starts a row. Its cells are then added from left to right; those left out are blank. */
 void sheet_add_row(Sheet *sheet, const void *item, const char *id_format, ...) G_GNUC_PRINTF(3, 4);
-/* Copies `text`. NULL is shown as NULL. */
+/* Copies `text`. nullptr is shown as NULL. */
 void sheet_add(Sheet *sheet, Role role, const char *text);
 void sheet_addf(Sheet *sheet, Role role, const char *format, ...) G_GNUC_PRINTF(3, 4);
 

@@ -18,7 +18,7 @@ typedef struct {
     int column;
     int left; /* the first column drawn after the frozen ones */
 
-    char *filter;      /* or NULL */
+    char *filter;      /* or nullptr */
     GHashTable *marks; /* of row ids */
 
     GArray *needs;  /* of int: the cells that each column's text takes */
@@ -31,11 +31,11 @@ void table_free(Table *table);
 
 /* Takes over the sheet. The selected row and the marks stay with their ids. */
 void table_set_sheet(Table *table, Sheet *sheet);
-/* Shows the rows that have this text in a cell, in any case. NULL or empty shows all. */
+/* Shows the rows that have this text in a cell, in any case. nullptr or empty shows all. */
 void table_set_filter(Table *table, const char *filter);
 
 int table_count(const Table *table);
-/* The selected row; NULL if there are none. */
+/* The selected row; nullptr if there are none. */
 const SheetRow *table_row(const Table *table);
 /* Selects the row, and scrolls it to the middle unless it was selected already. An id that ends in
  * a line break picks the first row whose id starts with it. */

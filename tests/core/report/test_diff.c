@@ -43,7 +43,7 @@ static bool rows_equal(const Value *a, const Value *b, size_t width)
 }
 
 typedef struct {
-    Batch **states; /* the table before and after the run; NULL: not compared */
+    Batch **states; /* the table before and after the run; nullptr: not compared */
     int64_t counts[DIFF_REMOVED + 1];
     int64_t total, most;
 } Tally;
