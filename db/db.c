@@ -181,6 +181,13 @@ bool db_insert(Db *db, const DbTable *table, const Batch *rows, GError **error)
     return rows->count == 0 || db->driver->insert(db, table, rows, error);
 }
 
+void db_prepare_rows(const Db *db, const DbTable *table, Batch *rows)
+{
+    if (db->driver->prepare_rows && rows->count) {
+        db->driver->prepare_rows(table, rows);
+    }
+}
+
 bool db_update(Db *db, const DbTable *table, const Batch *rows, GError **error)
 {
     TAKE_TURN(db);

@@ -106,6 +106,9 @@ bool db_fetch(Db *db, const DbTable *table, const char *where, const DbTable *by
               DbSink sink, GError **error);
 /* In a transaction, the failure of a large batch may be reported by a later call. */
 bool db_insert(Db *db, const DbTable *table, const Batch *rows, GError **error);
+/* Does a part of db_insert's work ahead, without waiting its turn. The rows then suit nothing else.
+ */
+void db_prepare_rows(const Db *db, const DbTable *table, Batch *rows);
 /* The first column is the table's id, and picks the row. */
 bool db_update(Db *db, const DbTable *table, const Batch *rows, GError **error);
 /* Of `ids`, these two read the first column only. */

@@ -22,6 +22,7 @@ typedef struct {
     bool (*fetch)(Db *db, const DbTable *table, const char *where, const DbTable *by,
                   const Batch *keys, DbSink sink, GError **error);
     bool (*insert)(Db *db, const DbTable *table, const Batch *rows, GError **error);
+    void (*prepare_rows)(const DbTable *table, Batch *rows); /* may be nullptr */
     bool (*update)(Db *db, const DbTable *table, const Batch *rows, GError **error);
     bool (*remove)(Db *db, const DbTable *table, const Batch *ids, GError **error);
     bool (*preserve)(Db *db, const DbTable *table, const Batch *ids, const char *copy,

@@ -158,7 +158,7 @@ bool roll_call_answer(RollCall *call, RollEntry asked)
     return false;
 }
 
-const GArray *roll_call_end(RollCall *call)
+GArray *roll_call_end(RollCall *call)
 {
     memset(call->ids, 0, id_bytes(call));
     for (const Slot *slot = call->slots; slot < call->slots + call->capacity; slot++) {

@@ -26,7 +26,8 @@ RollEntry roll_call_ask(const RollCall *call, const RollRow *row);
 /* Whether the row repeats an entry. */
 bool roll_call_answer(RollCall *call, RollEntry asked);
 
-/* Ends the call. Gives the ids of the open versions for which no row answered. */
-const GArray *roll_call_end(RollCall *call);
+/* Ends the call. Gives the ids of the open versions for which no row answered, in a
+ * list that the call owns. */
+GArray *roll_call_end(RollCall *call);
 int64_t roll_call_answered(const RollCall *call);
 bool roll_call_has_answered(const RollCall *call, int64_t version_id);

@@ -7,7 +7,6 @@
 
 /* Fetching one member by its key costs about as much as scanning this many rows. */
 constexpr int ROWS_SCANNED_PER_FETCH = 10;
-constexpr int IDS_PER_FETCH = 8192;
 
 static bool prefers_scanning(const Pipeline *pipeline, int64_t members)
 {
@@ -35,31 +34,19 @@ static bool read_all_rows(Pipeline *pipeline, int64_t expected_rows, GError **er
     return intake_finish(intake, ok, error) && (pipeline->scans || stored_fetch(pipeline, error));
 }
 
-/* The members that a snapshot concerns although it may have no row for them: those that didn't
- * answer, and those about which an earlier one was silent. */
-static bool name_missing_members(Pipeline *pipeline, const GArray *unanswered, GError **error)
+/* A snapshot concerns a member about which an earlier one was silent, even if it has no row for it.
+ */
+static bool name_silenced_members(Pipeline *pipeline, GError **error)
 {
     const Layout *layout = pipeline->layout;
-    const DbTable *versions = &layout->stores[STORE_VERSIONS].table;
     const DbTable *pins = &layout->stores[STORE_PINS].table;
     IntakeNames names = intake_names(pipeline);
-    DbSink sink = {intake_name_member, &names};
     g_autofree char *silent =
         sql_format("%N = %d AND %N = %d", pins->columns[PIN_KIND].name, (int64_t)SEEN_SILENT,
                    pins->columns[PIN_SOURCE].name, pipeline_part(pipeline, 0)->source_id);
-    bool ok = db_scan(pipeline->db, &(DbTable){pins->name, layout->key.columns, layout->key.width},
-                      silent, sink, error);
-    g_autoptr(Batch) ids = batch_new(1);
-    for (guint i = 0; ok && i < unanswered->len; i++) {
-        batch_add(ids, (Value[]){value_integer(g_array_index(unanswered, int64_t, i))});
-        if (ids->count == IDS_PER_FETCH || i + 1 == unanswered->len) {
-            ok = db_fetch(
-                pipeline->db, &(DbTable){versions->name, layout->key.columns, layout->key.width},
-                nullptr, &(DbTable){versions->name, versions->columns, 1}, ids, sink, error);
-            batch_clear(ids);
-        }
-    }
-    return ok && sorter_finish(names.lane, error);
+    return db_scan(pipeline->db, &(DbTable){pins->name, layout->key.columns, layout->key.width},
+                   silent, (DbSink){intake_name_member, &names}, error) &&
+           sorter_finish(names.lane, error);
 }
 
 /* Whether a member for which one row answered has another, which may conflict with it. */
@@ -89,13 +76,14 @@ static bool read_changed_rows(Pipeline *pipeline, int64_t expected_rows, GError 
     if (!intake_finish(intake_start(pipeline, expected_rows), true, error)) {
         return false;
     }
-    const GArray *unanswered = roll_call_end(pipeline->call);
+    GArray *unanswered = roll_call_end(pipeline->call);
     int64_t rows = sorter_count(pipeline->rows);
     pipeline->tally.usable = pipeline->tally.present = roll_call_answered(pipeline->call);
     pipeline->scans = prefers_scanning(pipeline, MAX(rows, (int64_t)unanswered->len));
-    return (pipeline->scans ? stored_scan(pipeline, error)
-                            : name_missing_members(pipeline, unanswered, error) &&
-                                  stored_fetch(pipeline, error)) &&
+    return (pipeline->scans
+                ? stored_scan(pipeline, error)
+                : name_silenced_members(pipeline, error) && stored_fetch(pipeline, error) &&
+                      stored_fetch_others(pipeline, unanswered, error)) &&
            open_lookups(pipeline, rows, error);
 }
 

@@ -28,7 +28,7 @@ SorterLane *sorter_lane(Sorter *sorter, size_t memory);
 char *sorter_reserve(SorterLane *lane, size_t size, GError **error);
 /* Adds the record that was written there, whose key and body end at these places. */
 void sorter_commit(SorterLane *lane, const char *key_end, const char *body_end);
-/* Sorts what the lane holds. Every lane is finished before the first cursor is made. */
+/* Sorts what the lane holds. Every lane is finished before a cursor is made. */
 bool sorter_finish(SorterLane *lane, GError **error);
 
 int64_t sorter_count(const Sorter *sorter);

@@ -165,13 +165,69 @@ static bool fetch_members(Pipeline *pipeline, Selection *selections, Batch *memb
     return ok;
 }
 
-bool stored_fetch(Pipeline *pipeline, GError **error)
+static SorterLane *select_stores(Pipeline *pipeline, Selection selections[static STORE_COUNT])
 {
     SorterLane *lane = sorter_lane(pipeline->stored, STORED_MEMORY);
-    Selection selections[STORE_COUNT];
     for (StoreKind store = 0; store < STORE_COUNT; store++) {
         selections[store] = select_store(pipeline, store, lane);
     }
+    return lane;
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+    return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+/* Marks those of the sorted `ids` that have been fetched. */
+static bool find_fetched(const Pipeline *pipeline, GArray *ids, bool *fetched, GError **error)
+{
+    g_autoptr(SorterCursor) cursor = sorter_cursor(pipeline->stored);
+    Record record;
+    while (sorter_next(cursor, &record, error)) {
+        if (!record.key) {
+            return true;
+        }
+        StoredRow row;
+        stored_unpack(pipeline, record.body, record.body_length, &row);
+        guint place = 0;
+        if (row.store == STORE_VERSIONS &&
+            g_array_binary_search(ids, &row.version.id, compare_ids, &place)) {
+            fetched[place] = true;
+        }
+    }
+    return false;
+}
+
+bool stored_fetch_others(Pipeline *pipeline, GArray *ids, GError **error)
+{
+    g_array_sort(ids, compare_ids);
+    g_autofree bool *fetched = g_new0(bool, ids->len);
+    bool ok = find_fetched(pipeline, ids, fetched, error);
+    Selection selections[STORE_COUNT];
+    SorterLane *lane = select_stores(pipeline, selections);
+    const DbTable *versions = &pipeline->layout->stores[STORE_VERSIONS].table;
+    const DbTable *member = &selections[STORE_VERSIONS].member;
+    g_autoptr(Batch) wanted = batch_new(1), members = batch_new(member->width);
+    for (guint i = 0; ok && i < ids->len; i++) {
+        if (!fetched[i]) {
+            batch_add(wanted, (Value[]){value_integer(g_array_index(ids, int64_t, i))});
+        }
+        if (wanted->count == KEYS_PER_FETCH || i + 1 == ids->len) {
+            ok = db_fetch(pipeline->db, member, nullptr,
+                          &(DbTable){versions->name, versions->columns, 1}, wanted,
+                          db_sink_batch(members), error) &&
+                 fetch_members(pipeline, selections, members, error);
+            batch_clear(wanted);
+        }
+    }
+    return ok && sorter_finish(lane, error);
+}
+
+bool stored_fetch(Pipeline *pipeline, GError **error)
+{
+    Selection selections[STORE_COUNT];
+    SorterLane *lane = select_stores(pipeline, selections);
     g_autoptr(Batch) members = batch_new(selections[0].member.width);
     g_autofree Value *member = g_new(Value, members->width);
     g_autoptr(GString) previous = g_string_new(nullptr);

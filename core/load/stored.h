@@ -28,6 +28,8 @@ typedef struct {
  * `pipeline->rows`. */
 bool stored_scan(Pipeline *pipeline, GError **error);
 bool stored_fetch(Pipeline *pipeline, GError **error);
+/* Adds the members of those open versions that aren't there yet, and sorts `ids`. */
+bool stored_fetch_others(Pipeline *pipeline, GArray *ids, GError **error);
 
 /* The row points into the record's body. */
 void stored_unpack(const Pipeline *pipeline, const char *body, size_t length, StoredRow *row);

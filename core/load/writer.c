@@ -209,6 +209,10 @@ bool writer_step(Writer *writer, GError **error)
     if (!complete_parcel(writer, error)) {
         return false;
     }
+    if (writer->db) {
+        db_prepare_rows(writer->db, &writer->layout->stores[STORE_VERSIONS].table,
+                        writer->filling->stores[STORE_VERSIONS].inserts);
+    }
     if (!writer->thread) {
         writer->thread = g_thread_pool_new(write_parcel, writer, 1, TRUE, error);
     }

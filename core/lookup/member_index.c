@@ -5,6 +5,7 @@
 #include "core/input/parse.h"
 #include "core/load/record.h"
 #include "core/load/sorter.h"
+#include "core/pages.h"
 #include "core/spool.h"
 #include "db/cancel.h"
 #include "db/sql.h"
@@ -46,6 +47,11 @@ bool member_index_prefers_fetching(const Layout *dimension, int64_t members)
 static uint32_t hash_of(const char *key, size_t length)
 {
     return (uint32_t)XXH3_64bits(key, length);
+}
+
+static size_t directory_bytes(const MemberIndex *index)
+{
+    return (((size_t)1 << index->bucket_bits) + 1) * sizeof *index->directory;
 }
 
 static size_t bucket_of(const MemberIndex *index, uint32_t hash)
@@ -150,7 +156,7 @@ MemberIndex *member_index_read(Db *db, const MemberIndexOptions *options, GError
     index->spool = spool_new(db_spill_folder(db), options->memory);
     index->bucket_bits = MIN(g_bit_storage((gulong)sorter_count(sorter) / MEMBERS_PER_BUCKET),
                              (unsigned)MOST_BUCKET_BITS);
-    index->directory = g_new(uint64_t, ((size_t)1 << index->bucket_bits) + 1);
+    index->directory = pages_new(directory_bytes(index));
     return write_members(index, sorter, error) ? g_steal_pointer(&index) : nullptr;
 }
 
@@ -158,7 +164,7 @@ void member_index_free(MemberIndex *index)
 {
     if (index) {
         spool_free(index->spool);
-        g_free(index->directory);
+        pages_free(index->directory, directory_bytes(index));
         g_free(index);
     }
 }

@@ -57,10 +57,9 @@ bool sqlite_scan(Db *db, const DbTable *table, const char *where, DbSink sink, G
 
 /* Runs `sql` for each of `rows`, whose first values are its parameters and have `given`'s types. */
 static bool run_for_each(Db *db, const char *sql, const DbTable *given, const Batch *rows,
-                         const DbTable *shape, DbSink sink, GError **error)
+                         GError **error)
 {
     g_auto(SqliteRow) bound = sqlite_row(given);
-    g_auto(SqliteRow) result = shape ? sqlite_row(shape) : (SqliteRow){};
     g_autoptr(sqlite3_stmt) statement = sqlite_prepare(sqlite_of(db), sql, error);
     bool ok = statement != nullptr;
     for (size_t r = 0; ok && r < rows->count; r++) {
@@ -68,19 +67,29 @@ static bool run_for_each(Db *db, const char *sql, const DbTable *given, const Ba
         for (size_t i = 0; i < given->width; i++) {
             sqlite_bind(statement, (int)i + 1, &row[i], given->columns[i].type, &bound.cells[i]);
         }
-        ok = sqlite_drain(sqlite_of(db), statement, shape ? &result : nullptr, sink, error);
+        ok = sqlite_drain(sqlite_of(db), statement, nullptr, (DbSink){}, error);
     }
     return ok;
+}
+
+/* CROSS JOIN keeps the keys as the outer loop, and `+` lets each compare as a parameter would. */
+static void append_matches(GString *sql, const DbTable *table, const DbTable *by, const Batch *keys)
+{
+    g_autofree char *feed = sqlite_feed_name(keys);
+    sql_append_columns(sql, table, nullptr);
+    sql_append(sql, " FROM %N CROSS JOIN %N WHERE 1", feed, table->name);
+    for (size_t i = 0; i < by->width; i++) {
+        sql_append(sql, " AND %N IS +\"#%d\"", by->columns[i].name, (int64_t)i);
+    }
 }
 
 bool sqlite_fetch(Db *db, const DbTable *table, const char *where, const DbTable *by,
                   const Batch *keys, DbSink sink, GError **error)
 {
-    g_autoptr(GString) sql = select_from(table, nullptr, where);
-    for (size_t i = 0; i < by->width; i++) {
-        sql_append(sql, " AND %N IS ?", by->columns[i].name);
-    }
-    return run_for_each(db, sql->str, by, keys, table, sink, error);
+    g_autoptr(GString) sql = g_string_new("SELECT ");
+    append_matches(sql, table, by, keys);
+    sql_append(sql, " AND (%s)", where ? where : "1");
+    return sqlite_run_fed(db, sql->str, by, keys, table, sink, error);
 }
 
 /* OR FAIL spares a statement journal; after any error the whole transaction is rolled back. */
@@ -92,30 +101,24 @@ bool sqlite_update(Db *db, const DbTable *table, const Batch *rows, GError **err
         sql_append(sql, "%s%N = ?%d", i > 1 ? ", " : "", table->columns[i].name, (int64_t)i + 1);
     }
     sql_append(sql, " WHERE %N = ?1", table->columns[0].name);
-    return run_for_each(db, sql->str, table, rows, nullptr, (DbSink){}, error);
-}
-
-static bool run_for_ids(Db *db, GString *sql, const DbTable *table, const Batch *ids,
-                        GError **error)
-{
-    DbTable id = {.columns = table->columns, .width = 1};
-    sql_append(sql, " FROM %N WHERE %N = ?", table->name, table->columns[0].name);
-    return run_for_each(db, sql->str, &id, ids, nullptr, (DbSink){}, error);
+    return run_for_each(db, sql->str, table, rows, error);
 }
 
 bool sqlite_remove(Db *db, const DbTable *table, const Batch *ids, GError **error)
 {
-    g_autoptr(GString) sql = g_string_new("DELETE");
-    return run_for_ids(db, sql, table, ids, error);
+    g_autofree char *sql =
+        sql_format("DELETE FROM %N WHERE %N = ?", table->name, table->columns[0].name);
+    return run_for_each(db, sql, &(DbTable){.columns = table->columns, .width = 1}, ids, error);
 }
 
 bool sqlite_preserve(Db *db, const DbTable *table, const Batch *ids, const char *copy,
                      const char *stamp, int64_t stamp_value, GError **error)
 {
+    const DbTable id = {.columns = table->columns, .width = 1};
     g_autoptr(GString) sql = g_string_new(nullptr);
     sql_append(sql, "INSERT OR FAIL INTO %N (%N, ", copy, stamp);
     sql_append_columns(sql, table, nullptr);
     sql_append(sql, ") SELECT %d, ", stamp_value);
-    sql_append_columns(sql, table, nullptr);
-    return run_for_ids(db, sql, table, ids, error);
+    append_matches(sql, table, &id, ids);
+    return sqlite_run_fed(db, sql->str, &id, ids, nullptr, (DbSink){}, error);
 }

@@ -157,6 +157,7 @@ static const DbDriver driver = {
     .scan = sqlite_scan,
     .fetch = sqlite_fetch,
     .insert = sqlite_insert,
+    .prepare_rows = sqlite_prepare_rows,
     .update = sqlite_update,
     .remove = sqlite_remove,
     .preserve = sqlite_preserve,

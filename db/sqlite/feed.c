@@ -1,8 +1,5 @@
-/* Inserting a batch with one statement, by showing it to SQLite as a virtual table. */
-#include "db/sql.h"
+/* Showing a batch to SQLite as a virtual table, so that one statement serves all of its rows. */
 #include "db/sqlite/sqlite.h"
-
-constexpr int MANY_ROWS = 64;
 
 typedef struct SqliteFeed {
     const Batch *rows;
@@ -25,9 +22,9 @@ static int feed_connect(sqlite3 *handle, void *context, [[maybe_unused]] int cou
                         [[maybe_unused]] char **message)
 {
     Sqlite *sqlite = context;
-    g_autoptr(GString) sql = g_string_new("CREATE TABLE feed (c0");
+    g_autoptr(GString) sql = g_string_new("CREATE TABLE feed (\"#0\"");
     for (size_t i = 1; i < sqlite->feed->rows->width; i++) {
-        g_string_append_printf(sql, ", c%zu", i);
+        g_string_append_printf(sql, ", \"#%zu\"", i);
     }
     int status = sqlite3_declare_vtab(handle, g_string_append_c(sql, ')')->str);
     if (status == SQLITE_OK) {
@@ -132,74 +129,28 @@ static const sqlite3_module feed_module = {
     .xRowid = feed_rowid,
 };
 
-static bool is_constant(const Batch *rows, size_t column)
+char *sqlite_feed_name(const Batch *rows)
 {
-    const Value *first = &rows->values[column];
-    for (size_t i = 1; i < rows->count; i++) {
-        if (!value_equal(first, first + i * rows->width)) {
-            return false;
-        }
-    }
-    return true;
+    return g_strdup_printf("sk_feed_%zu", rows->width);
 }
 
-/* Whether the first column is the rowid, and holds the numbers that SQLite would choose. It then
- * appends each row without a search. */
-static bool continues_rowids(Sqlite *sqlite, const DbTable *table, const Batch *rows)
-{
-    int64_t first = rows->values->integer;
-    for (size_t i = 0; i < rows->count; i++) {
-        const Value *id = batch_row(rows, i);
-        if (id->kind != VALUE_INTEGER || id->integer - (int64_t)i != first) {
-            return false;
-        }
-    }
-    g_autofree char *sql =
-        sql_format("SELECT _rowid_ FROM %N ORDER BY 1 DESC LIMIT 1", table->name);
-    g_autoptr(sqlite3_stmt) last = sqlite_prepare(sqlite, sql, nullptr);
-    return last && sqlite3_step(last) == SQLITE_ROW &&
-           g_strcmp0(sqlite3_column_origin_name(last, 0), table->columns[0].name) == 0 &&
-           sqlite3_column_int64(last, 0) == first - 1;
-}
-
-/* A parameter costs a tenth of what a column of the feed does, so it stands for each column that
- * has one value throughout. */
-static char *insert_sql(Sqlite *sqlite, const DbTable *table, const Batch *rows, const char *feed)
-{
-    GString *sql = g_string_new(nullptr);
-    sql_append(sql, "INSERT OR FAIL INTO %N (", table->name);
-    sql_append_columns(sql, table, nullptr);
-    g_string_append(sql, ") SELECT ");
-    for (size_t i = 0; i < rows->width; i++) {
-        if (i == 0 && rows->count >= MANY_ROWS && continues_rowids(sqlite, table, rows)) {
-            g_string_append(sql, "NULL");
-        } else if (is_constant(rows, i)) {
-            sql_append(sql, "%s?%d", i ? ", " : "", (int64_t)i + 1);
-        } else {
-            sql_append(sql, "%sc%d", i ? ", " : "", (int64_t)i);
-        }
-    }
-    sql_append(sql, " FROM %N", feed);
-    return g_string_free(sql, FALSE);
-}
-
-bool sqlite_insert(Db *db, const DbTable *table, const Batch *rows, GError **error)
+bool sqlite_run_fed(Db *db, const char *sql, const DbTable *given, const Batch *rows,
+                    const DbTable *shape, DbSink sink, GError **error)
 {
     Sqlite *sqlite = sqlite_of(db);
-    g_autofree char *name = g_strdup_printf("sk_feed_%zu", rows->width);
+    g_autofree char *name = sqlite_feed_name(rows);
     if (g_hash_table_add(sqlite->feeds, GSIZE_TO_POINTER(rows->width))) {
         sqlite3_create_module(sqlite->handle, name, &feed_module, sqlite);
     }
-    g_autofree char *sql = insert_sql(sqlite, table, rows, name);
-    g_auto(SqliteRow) constants = sqlite_row(table);
-    SqliteFeed feed = {rows, sqlite_row(table)};
+    g_auto(SqliteRow) first = sqlite_row(given);
+    g_auto(SqliteRow) result = shape ? sqlite_row(shape) : (SqliteRow){};
+    SqliteFeed feed = {rows, sqlite_row(given)};
     sqlite->feed = &feed;
     g_autoptr(sqlite3_stmt) statement = sqlite_prepare(sqlite, sql, error);
     for (int i = 0; statement && i < sqlite3_bind_parameter_count(statement); i++) {
-        sqlite_bind(statement, i + 1, &rows->values[i], table->columns[i].type,
-                    &constants.cells[i]);
+        sqlite_bind(statement, i + 1, &rows->values[i], given->columns[i].type, &first.cells[i]);
     }
-    bool ok = statement && sqlite_drain(sqlite, statement, nullptr, (DbSink){}, error);
+    bool ok = statement && sqlite_drain(sqlite, statement, shape ? &result : nullptr, sink, error);
     sqlite->feed = nullptr;
     sqlite_row_clear(&feed.row);
     return ok;

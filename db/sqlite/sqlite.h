@@ -79,12 +79,22 @@ bool sqlite_query(Db *db, const char *sql, DbArgs args, const DbTable *shape, Db
 bool sqlite_script(Db *db, const char *sql, GError **error);
 bool sqlite_describe(Db *db, const char *sql, Arena *arena, DbTable *shape, GError **error);
 
-/* bulk.c and feed.c */
+/* feed.c */
+
+/* The table as which sqlite_run_fed shows the rows. Its columns are "#0", "#1" and so on. */
+char *sqlite_feed_name(const Batch *rows);
+/* `given` has the types of the columns that `sql` reads. Its parameters are the first row's values.
+ * `shape` is nullptr to pass a result over. */
+bool sqlite_run_fed(Db *db, const char *sql, const DbTable *given, const Batch *rows,
+                    const DbTable *shape, DbSink sink, GError **error);
+
+/* bulk.c and insert.c */
 
 bool sqlite_scan(Db *db, const DbTable *table, const char *where, DbSink sink, GError **error);
 bool sqlite_fetch(Db *db, const DbTable *table, const char *where, const DbTable *by,
                   const Batch *keys, DbSink sink, GError **error);
 bool sqlite_insert(Db *db, const DbTable *table, const Batch *rows, GError **error);
+void sqlite_prepare_rows(const DbTable *table, Batch *rows);
 bool sqlite_update(Db *db, const DbTable *table, const Batch *rows, GError **error);
 bool sqlite_remove(Db *db, const DbTable *table, const Batch *ids, GError **error);
 bool sqlite_preserve(Db *db, const DbTable *table, const Batch *ids, const char *copy,
