@@ -79,11 +79,14 @@ static bool read_changed_rows(Pipeline *pipeline, int64_t expected_rows, GError 
     GArray *unanswered = roll_call_end(pipeline->call);
     int64_t rows = sorter_count(pipeline->rows);
     pipeline->tally.usable = pipeline->tally.present = roll_call_answered(pipeline->call);
-    pipeline->scans = prefers_scanning(pipeline, MAX(rows, (int64_t)unanswered->len));
-    return (pipeline->scans
-                ? stored_scan(pipeline, error)
-                : name_silenced_members(pipeline, error) && stored_fetch(pipeline, error) &&
-                      stored_fetch_others(pipeline, unanswered, error)) &&
+    if (!name_silenced_members(pipeline, error)) {
+        return false;
+    }
+    pipeline->scans =
+        prefers_scanning(pipeline, MAX(sorter_count(pipeline->rows), (int64_t)unanswered->len));
+    return (pipeline->scans ? stored_scan(pipeline, error)
+                            : stored_fetch(pipeline, error) &&
+                                  stored_fetch_others(pipeline, unanswered, error)) &&
            open_lookups(pipeline, rows, error);
 }
 
