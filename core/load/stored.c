@@ -138,9 +138,16 @@ static bool has_rows(const Pipeline *pipeline, StoreKind store)
     return pipeline->layout->stores[store].last_id > 0;
 }
 
+/* A fact leaves room for the indexes of its look-ups. */
+static SorterLane *open_lane(const Pipeline *pipeline)
+{
+    bool looks_up = pipeline->layout->entity->lookup_count > 0;
+    return sorter_lane(pipeline->stored, looks_up ? STORED_MEMORY / 3 : STORED_MEMORY);
+}
+
 bool stored_scan(Pipeline *pipeline, GError **error)
 {
-    SorterLane *lane = sorter_lane(pipeline->stored, STORED_MEMORY);
+    SorterLane *lane = open_lane(pipeline);
     for (StoreKind store = 0; store < STORE_COUNT; store++) {
         Selection selection = select_store(pipeline, store, lane);
         g_autofree char *where = rows_wanted(pipeline, &selection);
@@ -167,7 +174,7 @@ static bool fetch_members(Pipeline *pipeline, Selection *selections, Batch *memb
 
 static SorterLane *select_stores(Pipeline *pipeline, Selection selections[static STORE_COUNT])
 {
-    SorterLane *lane = sorter_lane(pipeline->stored, STORED_MEMORY);
+    SorterLane *lane = open_lane(pipeline);
     for (StoreKind store = 0; store < STORE_COUNT; store++) {
         selections[store] = select_store(pipeline, store, lane);
     }
