@@ -1,5 +1,7 @@
 #include "db/value.h"
 
+#include "db/room.h"
+
 static void append_real(GString *out, double real)
 {
     static const char *const formats[] = {"%.15g", "%.16g", "%.17g"};
@@ -40,9 +42,15 @@ static void append_decimal(GString *out, const Value *value, uint32_t scale)
     }
 }
 
+static void append_time(GString *out, const Value *time)
+{
+    char *text = room_in(out, INSTANT_TEXT_SIZE);
+    room_close(out, text + (time->kind == VALUE_DATE ? instant_format_date(time->integer, text)
+                                                     : instant_format(time->integer, text)));
+}
+
 void value_append(GString *out, const Value *value, uint32_t scale)
 {
-    char time[INSTANT_TEXT_SIZE];
     switch (value->kind) {
     case VALUE_NULL:
         break;
@@ -53,10 +61,8 @@ void value_append(GString *out, const Value *value, uint32_t scale)
         g_string_append(out, value->integer ? "true" : "false");
         break;
     case VALUE_DATE:
-        g_string_append_len(out, time, (gssize)instant_format_date(value->integer, time));
-        break;
     case VALUE_TIMESTAMP:
-        g_string_append_len(out, time, (gssize)instant_format(value->integer, time));
+        append_time(out, value);
         break;
     case VALUE_REAL:
         append_real(out, value->real);

@@ -4,6 +4,7 @@
 #include "core/input/format.h"
 #include "core/input/text.h"
 #include "core/input/transcribe.h"
+#include "db/room.h"
 
 /* A packed field is its length and these flags, in groups of 7 bits, lowest first; then its text.
  */
@@ -31,19 +32,12 @@ static void pack_field(GString *out, Field field)
 {
     uint64_t prefix = (uint64_t)field.length << FLAG_BITS | (field.native ? FLAG_NATIVE : 0) |
                       (field.damaged ? FLAG_DAMAGED : 0);
-    if (out->allocated_len - out->len <= LONGEST_PREFIX + field.length) {
-        size_t length = out->len;
-        g_string_truncate(g_string_set_size(out, length + LONGEST_PREFIX + field.length), length);
-    }
+    char *next = room_in(out, LONGEST_PREFIX + field.length);
     for (; prefix >= MORE; prefix >>= 7) {
-        out->str[out->len++] = (char)(prefix | MORE);
+        *next++ = (char)(prefix | MORE);
     }
-    out->str[out->len++] = (char)prefix;
-    if (field.length > 0) {
-        memcpy(out->str + out->len, field.text, field.length);
-    }
-    out->len += field.length;
-    out->str[out->len] = '\0';
+    *next++ = (char)prefix;
+    room_close(out, field.length ? mempcpy(next, field.text, field.length) : next);
 }
 
 static inline Field unpack_field(const char **at, const char *end)

@@ -1,5 +1,7 @@
 #include "tui/cli/json.h"
 
+#include "db/room.h"
+
 static bool is_plain(char byte)
 {
     return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
@@ -28,12 +30,13 @@ static void append_escaped(GString *out, const char *text, size_t length)
 
 void json_append_text(GString *out, const char *text, size_t length)
 {
+    char *next = room_in(out, length + 1);
+    *next++ = '"';
     size_t plain = 0;
     while (plain < length && is_plain(text[plain])) {
-        plain++;
+        *next++ = text[plain++];
     }
-    g_string_append_c(out, '"');
-    g_string_append_len(out, text, (gssize)plain);
+    room_close(out, next);
     append_escaped(out, text + plain, length - plain);
     g_string_append_c(out, '"');
 }

@@ -1,6 +1,7 @@
 #include "tui/cli/output.h"
 
 #include "db/cancel.h"
+#include "db/room.h"
 #include "tui/cli/json.h"
 #include "tui/text.h"
 
@@ -51,11 +52,13 @@ static bool is_negative_number(const char *text, size_t length)
 
 static bool is_formula(const char *text, size_t length)
 {
+    static const bool starts_one[256] = {['='] = true, ['+'] = true,  ['-'] = true,
+                                         ['@'] = true, ['\t'] = true, ['\r'] = true};
     while (length > 0 && (*text == ' ' || *text == '\n')) {
         text++;
         length--;
     }
-    return length > 0 && *text && strchr("=+-@\t\r", *text) && !is_negative_number(text, length);
+    return length > 0 && starts_one[(unsigned char)*text] && !is_negative_number(text, length);
 }
 
 static void csv_append_text(Output *output, const char *text, size_t length)
@@ -63,28 +66,27 @@ static void csv_append_text(Output *output, const char *text, size_t length)
     /* Some spreadsheets split at semicolons and tabs, which would start a new cell. */
     static const bool special[256] = {[','] = true,  [';'] = true,  ['"'] = true,
                                       ['\t'] = true, ['\r'] = true, ['\n'] = true};
-    GString *out = output->pending;
     bool quoted = length == 0;
-    for (size_t i = 0; i < length; i++) {
-        quoted |= special[(unsigned char)text[i]];
+    for (size_t i = 0; !quoted && i < length; i++) {
+        quoted = special[(unsigned char)text[i]];
     }
+    char *next = room_in(output->pending, 2 * length + strlen("\"'\""));
     if (quoted) {
-        g_string_append_c(out, '"');
+        *next++ = '"';
     }
     if (!output->options.raw && is_formula(text, length)) {
-        g_string_append_c(out, '\'');
+        *next++ = '\'';
     }
     if (!quoted) {
-        g_string_append_len(out, text, (gssize)length);
+        room_close(output->pending, mempcpy(next, text, length));
         return;
     }
     for (size_t i = 0; i < length; i++) {
-        if (text[i] == '"') {
-            g_string_append_c(out, '"');
-        }
-        g_string_append_c(out, text[i]);
+        next[0] = next[1] = text[i];
+        next += 1 + (text[i] == '"');
     }
-    g_string_append_c(out, '"');
+    *next++ = '"';
+    room_close(output->pending, next);
 }
 
 static void csv_append_row(Output *output, const Value *row)
