@@ -100,6 +100,7 @@ fuzz:
 	@for name in $(FUZZERS); do \
 	    echo "FUZZ $$name"; mkdir -p $(BUILD)/fuzz/corpus/$$name; \
 	    G_SLICE=always-malloc G_DEBUG=fatal-criticals $(BUILD)/fuzz/fuzz_$$name -verbosity=0 \
+	        -print_funcs=0 -print_final_stats=1 \
 	        -timeout=10 -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$(BUILD)/fuzz/$$name- \
 	        $(BUILD)/fuzz/corpus/$$name tests/fuzz/seeds/$$name || exit 1; \
 	done
